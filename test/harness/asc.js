@@ -1,0 +1,79 @@
+// Compiles AssemblyScript for tests, with any supported release of asc.
+
+import fs from "node:fs";
+import path from "node:path";
+import { Worker } from "node:worker_threads";
+import { root } from "../../scripts/process.js";
+import { cached } from "./cache.js";
+
+const PACKAGES = {
+  "0.28.20": "assemblyscript",
+  "0.27.37": "assemblyscript-0.27",
+  "0.19.23": "assemblyscript-0.19",
+  "0.17.14": "assemblyscript-0.17",
+  "0.9.4": "assemblyscript-0.9",
+};
+export const RELEASES = Object.keys(PACKAGES);
+
+const packageFolder = (release) => path.join(root, "node_modules", PACKAGES[release]);
+
+/** Whether a release is CommonJS, synchronous, and names its output with --binaryFile. */
+export const isLegacy = (release) => Number(release.split(".")[1]) < 20;
+
+/** The script that runs a release's command line. */
+export function ascPath(release = RELEASES[0]) {
+  return path.join(packageFolder(release), isLegacy(release) ? "bin/asc" : "bin/asc.js");
+}
+
+// Loading and warming up asc costs far more than a small compile, so each release stays loaded.
+const compilers = new Map();
+
+function compileInWorker(release, job) {
+  if (!compilers.has(release)) {
+    const workerData = { folder: packageFolder(release), legacy: isLegacy(release) };
+    const worker = new Worker(new URL("asc-worker.js", import.meta.url), { workerData });
+    compilers.set(release, { worker, idle: Promise.resolve() });
+  }
+  const compiler = compilers.get(release);
+  const { worker } = compiler;
+  const reply = compiler.idle.then(async () => {
+    worker.ref();
+    worker.postMessage(job);
+    const { error, ...output } = await new Promise((resolve) => worker.once("message", resolve));
+    worker.unref();
+    if (error) throw new Error(error);
+    return output;
+  });
+  compiler.idle = reply.catch(() => undefined);
+  return reply;
+}
+
+/** The entry file, and the files that it imports by relative path. */
+function readSources(file, sources = new Map()) {
+  if (sources.has(file) || !fs.existsSync(file)) return sources;
+  sources.set(file, fs.readFileSync(file, "utf8"));
+  for (const [, relative] of sources.get(file).matchAll(/(?:from|import) "(\.[^"]*)"/g)) {
+    readSources(path.resolve(path.dirname(file), `${relative}.ts`), sources);
+  }
+  return sources;
+}
+
+/**
+ * Compiles `source` (text) or `file` (a path) to what the transform hands to the core: unoptimized
+ * code with names, built with -O3's hints unless `flags` has another level. With `stock`, the result
+ * is asc's own output for exactly `flags`. Results are cached on disk.
+ *
+ * @returns {Promise<{binary: Uint8Array, sourceMap?: string}>} The map needs "--sourceMap".
+ */
+export async function compileAssemblyScript(request) {
+  const { source, file, release = RELEASES[0], flags = [], stock = false } = request;
+  const hints = stock || flags.some((flag) => flag.startsWith("-O")) ? [] : ["-O3"];
+  const entry = file ? path.relative(root, file) : "main.ts";
+  const job = { baseDir: root, entry, source, flags: [...hints, ...flags], stock };
+
+  const sources = file ? [...readSources(path.resolve(file)).values()] : [source];
+  const portableFlags = job.flags.map((flag) => flag.replace(root, ""));
+  const key = ["asc", release, entry, sources, portableFlags, stock];
+  const { binary, sourceMap } = await cached(key, () => compileInWorker(release, job));
+  return { binary: new Uint8Array(binary), sourceMap };
+}

@@ -1,0 +1,28 @@
+// The contents of test/corpus. Programs and hazards can be passed to compileAssemblyScript.
+
+import fs from "node:fs";
+import path from "node:path";
+import { root } from "../../scripts/process.js";
+
+const corpus = path.join(root, "test/corpus");
+const read = (file) => JSON.parse(fs.readFileSync(path.join(corpus, file), "utf8"));
+
+/** Workloads, whose export `run(n)` returns `checksum`. */
+export const programs = read("programs/workloads.json").map((program) => ({
+  ...program,
+  file: path.join(corpus, "programs", program.entry),
+  flags: program.flags.map((flag) => flag.replace(/^\.\//, path.join(corpus, "programs/"))),
+}));
+
+/** Programs that go wrong when a rewrite of the runtime is unsound. */
+export const hazards = read("hazards/cases.json").map((hazard) => ({
+  ...hazard,
+  file: path.join(corpus, "hazards", hazard.entry),
+  release: hazard.compiler,
+}));
+
+/** Modules as npm packages ship them. test/corpus/modules/exercise.mjs runs one. */
+export const realModules = read("modules/modules.json").map((module) => ({
+  ...module,
+  file: path.join(root, "node_modules", module.package, module.path),
+}));

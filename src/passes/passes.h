@@ -1,0 +1,27 @@
+// The SSA passes for any module. Each file opens with what its pass does and when that is safe.
+
+#pragma once
+
+#include "ssa/context.h"
+
+namespace whittle {
+
+// A function pass finds the blocks ordered, and may leave them unordered.
+
+void removeRedundantParams(Function& fn, Context& context);
+void removeNoOps(Function& fn, Context& context);
+void removeDeadCode(Function& fn, Context& context);
+void mergeBlocks(Function& fn, Context& context);
+void foldBranches(Function& fn, Context& context);
+void propagateConstants(Function& fn, Context& context);
+void simplifyArithmetic(Function& fn, Context& context);
+void numberValues(Function& fn, Context& context);
+void inlineCalls(Function& fn, Context& context);
+
+// A whole-module pass finds fresh summaries.
+
+void foldGlobals(Program& program, const CallGraph& graph);
+void resolveCalls(Program& program, const CallGraph& graph);
+void trimSignatures(Program& program, const CallGraph& graph);
+
+}  // namespace whittle

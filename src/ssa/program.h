@@ -1,0 +1,70 @@
+// A module whose function bodies are in SSA form, and what is known about each function.
+
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ssa/function.h"
+#include "support/goal.h"
+#include "support/parallel.h"
+
+namespace whittle {
+
+struct Runtime;  // See assemblyscript/runtime.h.
+
+// Renewed by summarize(), along with FunctionDefinition::effects. Fixed while function passes run.
+struct Summary {
+  // The effects on the paths that return or throw: what a caller that goes on can have met. Calls to
+  // `abort` and the like are not among them.
+  Effects onReturn = kAnyCall;
+  bool neverReturns = false;  // It may still throw.
+  bool isRecursive = false;   // Through direct calls.
+  // Exported, the start function, or referred to by a table, global or ref.func.
+  bool isAddressTaken = false;
+  // Reached from what the host can call, or pinned. Function passes skip the others.
+  bool isLive = true;
+  u32 callCount = 0;  // Direct calls from live functions.
+};
+
+// What passes have decided about a function. summarize() leaves these alone.
+struct Directives {
+  // Calls to it stay calls, and it keeps its signature and stays live even without any, because a
+  // later pass looks for such calls or adds some.
+  bool isPinned = false;
+  bool neverInline = false;
+  bool alwaysInline = false;
+  bool isCold = false;  // A block that calls it runs rarely.
+  // Stands in for the effects of its body, on returning paths and on all.
+  std::optional<Effects> effects;
+  Effects extraEffects;
+};
+
+struct Program {
+  Program(Module& module, Goal goal, Workers& workers, std::vector<Notes>& notes)
+      : module(module), goal(goal), workers(workers), notes(notes) {}
+
+  u32 functionCount() const { return static_cast<u32>(bodies.size()); }
+  // Null for an import. Whole-module passes find each body ordered, and may leave it unordered.
+  Function* body(u32 function) const { return bodies[function].get(); }
+  // Adds a function whose body is an open entry block with its parameters.
+  u32 addFunction(std::string name, std::span<const Type> params, std::span<const Type> results);
+
+  Module& module;
+  Goal goal;
+  Workers& workers;
+  std::vector<Notes>& notes;
+  std::vector<std::unique_ptr<Function>> bodies;
+  std::vector<Summary> summaries;
+  std::vector<Directives> directives;
+
+  // Set once an AssemblyScript runtime is recognised, with its name for the report.
+  std::shared_ptr<Runtime> runtime;
+  std::string runtimeName;
+  bool keepAllocator = false;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace whittle

@@ -1,0 +1,66 @@
+#include "wasm/opcodes.h"
+
+namespace whittle {
+namespace opcode_rows {
+
+// The vocabulary of opcodes.def.
+constexpr Effects kPure;
+constexpr Effects kTraps = Effect::Traps;
+constexpr Effects kThrows = Effect::Throws;
+constexpr Effects kDiverges = Effect::Diverges;
+constexpr Effects kBranches = Effect::Branches;
+constexpr Effects kAllocates = Effect::Allocates;
+constexpr Effects kReadsLocal = Effect::ReadsLocal;
+constexpr Effects kWritesLocal = Effect::WritesLocal;
+constexpr Effects kReadsGlobal = Effect::ReadsGlobal;
+constexpr Effects kWritesGlobal = Effect::WritesGlobal;
+constexpr Effects kReadsTable = Effect::ReadsTable;
+constexpr Effects kWritesTable = Effect::WritesTable;
+constexpr Effects kReadsHeap = Effect::ReadsHeap;
+constexpr Effects kWritesHeap = Effect::WritesHeap;
+constexpr Effects kReadsMemory = Effect::ReadsMemory;
+constexpr Effects kWritesMemory = Effect::WritesMemory;
+constexpr Effects kLoads = kReadsMemory | kTraps;
+constexpr Effects kStores = kWritesMemory | kTraps;
+constexpr Effects kAtomic = kReadsMemory | kWritesMemory | Effect::Host;
+
+enum class Trait : u8 { Plain, Commutative, Polymorphic };
+
+consteval Type::Kind kindOfLetter(char letter) {
+  return static_cast<Type::Kind>(Type::I32 + std::string_view("ilfdv").find(letter));
+}
+
+consteval OpInfo withType(std::string_view type, OpInfo info) {
+  if (type == "*") return info;
+  info.hasFixedType = true;
+  const size_t colon = type.find(':');
+  for (const char letter : type.substr(0, colon)) {
+    info.paramKinds[info.paramCount++] = kindOfLetter(letter);
+  }
+  if (colon + 1 < type.size()) info.result = kindOfLetter(type.back());
+  return info;
+}
+
+}  // namespace opcode_rows
+
+#define OP(id, text, prefixByte, number, layout, type, bytes, trait, proposal, mayDo) \
+  []() consteval {                                                                    \
+    using namespace opcode_rows;                                                      \
+    return withType(type, {.name = text,                                              \
+                           .prefix = prefixByte,                                      \
+                           .code = number,                                            \
+                           .immediate = Immediate::layout,                            \
+                           .accessBytes = bytes,                                      \
+                           .isCommutative = Trait::trait == Trait::Commutative,       \
+                           .isPolymorphic = Trait::trait == Trait::Polymorphic,       \
+                           .feature = Feature::proposal,                              \
+                           .effects = mayDo});                                        \
+  }(),
+
+constinit const OpInfo kOpTable[] = {
+#include "wasm/opcodes.def"
+};
+
+#undef OP
+
+}  // namespace whittle

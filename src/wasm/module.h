@@ -26,6 +26,8 @@ struct Import {
 struct Entity {
   std::string name;
   std::optional<Import> import;
+  // A later pass will look it up by name, so it is neither removed nor merged with another.
+  bool isPinned = false;
 };
 
 struct Limits {

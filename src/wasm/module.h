@@ -123,11 +123,13 @@ struct Module {
   u32 functionType(std::span<const Type> params, std::span<const Type> results);
 
   bool isSubtype(Type sub, Type super) const;
+  // Any, Func, Extern or Exn: the top of the hierarchy that `heap` is in.
+  HeapType topOf(HeapType heap) const;
   // Void if there is none.
   Type leastUpperBound(Type first, Type second) const;
 
-  // The table's effects, refined: an immutable global is not read, a call does what its callee
-  // does, and an access to shared memory is also Host.
+  // The table's effects, refined: an immutable global or field is not read, a call does what its
+  // callee does, and an access to shared memory is also Host.
   Effects effectsOf(const Instr& instr) const;
 
   std::string name;

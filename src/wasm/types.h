@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "support/integers.h"
@@ -104,6 +105,8 @@ struct TypeDefinition {
   u32 canonical = 0;
   std::vector<Type> params, results;
   std::vector<Field> fields;  // An array has one.
+  std::string name;
+  std::vector<std::string> fieldNames;  // May be shorter than `fields`.
 };
 
 }  // namespace whittle

@@ -1,0 +1,34 @@
+#include "assemblyscript/runtime.h"
+
+#include <algorithm>
+
+namespace whittle {
+namespace {
+
+template <typename Named>
+u32 findByName(const std::vector<Named>& entities, std::string_view name) {
+  const auto found = std::ranges::find(entities, name, &Entity::name);
+  return found == entities.end() ? kNone : static_cast<u32>(found - entities.begin());
+}
+
+}  // namespace
+
+bool Runtime::isPermanent(u64 address) const {
+  return address == 0 || std::ranges::binary_search(permanentObjects, address);
+}
+
+u32 findFunction(const Module& module, std::string_view name) {
+  return findByName(module.functions, name);
+}
+
+u32 findGlobal(const Module& module, std::string_view name) {
+  return findByName(module.globals, name);
+}
+
+void pinFunction(Program& program, u32 function) {
+  if (function == kNone || program.directives[function].isPinned) return;
+  program.directives[function].isPinned = true;
+  program.runtime->pinned.push_back(function);
+}
+
+}  // namespace whittle

@@ -1,0 +1,48 @@
+// Small operations on stack code that many passes need.
+
+#pragma once
+
+#include "wasm/module.h"
+
+namespace whittle {
+
+constexpr bool opensBlock(Op op) {
+  return op == Op::Block || op == Op::Loop || op == Op::If || op == Op::Try || op == Op::TryTable;
+}
+// Ends one arm of a block and begins the next.
+constexpr bool separatesArms(Op op) {
+  return op == Op::Else || op == Op::Catch || op == Op::CatchAll;
+}
+constexpr bool closesBlock(Op op) { return op == Op::End || op == Op::Delegate; }
+constexpr bool endsArm(Op op) { return separatesArms(op) || closesBlock(op); }
+constexpr bool accessesLocal(Op op) {
+  return op == Op::LocalGet || op == Op::LocalSet || op == Op::LocalTee;
+}
+
+// Calls `visit(u32& label)` for each label that the instruction names, but not the one it defines.
+template <typename Visit>
+void forEachLabel(Code& code, Instr& instr, Visit visit) {
+  switch (infoOf(instr.op).immediate) {
+    case Immediate::Label:
+    case Immediate::CastBranch: visit(instr.a); break;
+    case Immediate::LabelTable:
+      for (u32& label : code.labelTable(instr)) visit(label);
+      break;
+    case Immediate::TryTable:
+      for (u32 i = 0; i < code.catchCount(instr); ++i) visit(code.pool[instr.a + 4 + 3 * i]);
+      break;
+    default: break;
+  }
+}
+
+// The instruction's entry in the pool; empty if it has none.
+std::span<const u32> pooledWords(const Code& code, const Instr& instr);
+
+// Compacts the code, keeping its order. Linear.
+void removeNops(Code& code);
+
+// Numbers the labels and lays out the pool in the order of the code, so that bodies that would be
+// written alike are equal field by field.
+void normalizeLabels(Code& code);
+
+}  // namespace whittle

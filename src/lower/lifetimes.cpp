@@ -1,0 +1,176 @@
+// Finds the lifetime of each value that needs a local, by walking back from its uses to its
+// definition. That is quadratic at worst. Past a budget, a value instead lives from its definition
+// to its last use, or to the end of the loop that repeats that use.
+
+#include "lower/lifetimes.h"
+
+#include "support/grouped.h"
+
+namespace whittle {
+namespace {
+
+constexpr u64 kLivenessVisitsPerStep = 24;
+constexpr u64 kMinLivenessVisits = 200'000;
+
+class LifetimeFinder {
+ public:
+  LifetimeFinder(const Function& fn, const Plan& plan, Lifetimes& lifetimes)
+      : fn_(fn),
+        plan_(plan),
+        lifetimes_(lifetimes),
+        liveIn_(fn.blockCount(), kNone),
+        liveOut_(fn.blockCount(), kNone),
+        loopEnds_(plan.scopes.size()),
+        budget_(kMinLivenessVisits + kLivenessVisitsPerStep * plan.steps.size()) {}
+
+  // Returns whether every lifetime is exact.
+  bool run() {
+    findDefinitions();
+    findReads();
+    const Grouped<Read> reads(lifetimes_.count(), [&](auto add) {
+      for (const Read& read : reads_) add(read.value, read);
+    });
+    lifetimes_.ranges.resize(lifetimes_.count());
+    bool isExact = true;
+    for (u32 value = 0; value < lifetimes_.count(); ++value) {
+      isExact = isExact && visits_ < budget_;
+      if (isExact) {
+        trace(value, reads[value]);
+      } else {
+        approximate(value, reads[value]);
+      }
+    }
+    return isExact;
+  }
+
+ private:
+  using Kind = Step::Kind;
+  struct Definition {
+    Block block;
+    u32 step;
+  };
+  struct Read {
+    u32 value = 0;
+    Block block;
+    u32 step = 0;
+    u32 lastRepeat = 0;  // The end of the outermost loop around the read but not the definition.
+  };
+
+  u32 stepCount() const { return static_cast<u32>(plan_.steps.size()); }
+
+  void define(Value value, Block block, u32 step) {
+    lifetimes_.indexOf[value] = lifetimes_.count();
+    lifetimes_.values.push_back(value);
+    definitions_.push_back({block, step});
+  }
+
+  void findDefinitions() {
+    Block block = Function::entry();
+    for (u32 index = 0; index < stepCount(); ++index) {
+      const Step& step = plan_.steps[index];
+      if (step.kind == Kind::Set || step.kind == Kind::Tee) define(step.value, block, index);
+      if (step.kind == Kind::End) loopEnds_[step.scope] = index;
+      if (step.kind != Kind::Enter) continue;
+      lifetimes_.blocks[block].end = index;
+      block = step.block;
+      lifetimes_.blocks[block] = {index, stepCount()};
+      for (const Value param : fn_.params(block)) {
+        if (param != plan_.blockResults[block]) define(param, block, index);
+      }
+    }
+  }
+
+  void findReads() {
+    Block block;
+    for (u32 index = 0; index < stepCount(); ++index) {
+      const Step& step = plan_.steps[index];
+      while (!openLoops_.empty() && openLoops_.back().end < index) openLoops_.pop_back();
+      if (step.kind == Kind::Get) read(step.value, block, index);
+      if (step.kind == Kind::Open && plan_.scopes[step.scope].op == Op::Loop) {
+        openLoops_.push_back({index, loopEnds_[step.scope]});
+      }
+      if (step.kind != Kind::Enter) continue;
+      block = step.block;
+      for (u32 edge = 0; edge < fn_.successors(block).size(); ++edge) {
+        plan_.forEachCopy(fn_, block, edge, [&](Value, Value argument) {
+          read(argument, block, lifetimes_.blocks[block].end);
+        });
+      }
+    }
+  }
+
+  void read(Value value, Block block, u32 step) {
+    const u32 index = lifetimes_.indexOf[value];
+    if (index == kNone) return;
+    const auto loop =
+        std::ranges::upper_bound(openLoops_, definitions_[index].step, {}, &Range::start);
+    reads_.push_back(
+        {index, block, step, loop == openLoops_.end() ? step : std::max(step, loop->end)});
+  }
+
+  void approximate(u32 value, std::span<const Read> reads) {
+    Range range{definitions_[value].step, definitions_[value].step + 1};
+    for (const Read& read : reads) range.end = std::max(range.end, read.lastRepeat);
+    lifetimes_.ranges[value].append(lifetimes_.arena, range);
+  }
+
+  void trace(u32 value, std::span<const Read> reads) {
+    const Definition definition = definitions_[value];
+    Range first{definition.step, definition.step + 1};
+    pieces_.clear();
+    for (const Read& read : reads) {
+      if (read.block == definition.block) {
+        first.end = std::max(first.end, read.step);
+      } else {
+        pieces_.push_back({lifetimes_.blocks[read.block].start, read.step});
+        markLiveIn(read.block, value);
+      }
+    }
+    while (!worklist_.empty()) {
+      const Block block = worklist_.back();
+      worklist_.pop_back();
+      visits_ += fn_.predecessors(block).size();
+      for (const Edge edge : fn_.predecessors(block)) {
+        if (std::exchange(liveOut_[edge.block], value) == value) continue;
+        const Range whole = lifetimes_.blocks[edge.block];
+        if (edge.block == definition.block) {
+          first.end = whole.end;
+          continue;
+        }
+        if (whole.start != whole.end) pieces_.push_back(whole);
+        markLiveIn(edge.block, value);
+      }
+    }
+    std::ranges::sort(pieces_, {}, &Range::start);
+    RangeSet& ranges = lifetimes_.ranges[value];
+    ranges.append(lifetimes_.arena, first);
+    for (const Range piece : pieces_) ranges.append(lifetimes_.arena, piece);
+  }
+
+  void markLiveIn(Block block, u32 value) {
+    if (std::exchange(liveIn_[block], value) != value) worklist_.push_back(block);
+  }
+
+  const Function& fn_;
+  const Plan& plan_;
+  Lifetimes& lifetimes_;
+  std::vector<Definition> definitions_;
+  std::vector<Read> reads_;
+  IdMap<Block, u32> liveIn_, liveOut_;  // The latest value found to be.
+  IdMap<ScopeId, u32> loopEnds_;
+  std::vector<Range> openLoops_, pieces_;
+  std::vector<Block> worklist_;
+  const u64 budget_;
+  u64 visits_ = 0;
+};
+
+}  // namespace
+
+Lifetimes::Lifetimes(const Function& fn, const Plan& plan, Notes& notes)
+    : indexOf(fn.valueCount(), kNone), blocks(fn.blockCount()) {
+  if (!LifetimeFinder(fn, plan, *this).run()) {
+    notes.overBudget("too many values are live in too many blocks to share locals exactly");
+  }
+}
+
+}  // namespace whittle

@@ -1,0 +1,56 @@
+#include "lower/lower.h"
+
+#include "lower/edges.h"
+#include "lower/stages.h"
+#include "ssa/users.h"
+
+namespace whittle {
+namespace {
+
+UseCounts countUses(const Function& fn) {
+  UseCounts uses(fn.valueCount());
+  forEachValue(fn, [&](Value value) {
+    for (const Value operand : fn.operands(value)) ++uses[operand];
+  });
+  return uses;
+}
+
+}  // namespace
+
+void reserveBlockTypes(const Function& fn, Module& module) {
+  if (!fn.hasHandlers()) return;
+  // A copy, because adding a type moves the others.
+  const auto reserve = [&](const std::vector<Type>& results) {
+    if (results.size() > 1) module.functionType({}, results);
+  };
+  for (const Block block : fn.blocks()) {
+    if (fn.isPad(block) && !isLegacyPad(fn, block)) {
+      for (const Edge edge : fn.successors(block)) reserve(incomingTypes(fn, edge.block));
+    }
+  }
+  forEachInst(fn, [&](Value inst) {
+    if (!isCall(fn.op(inst))) return;
+    const std::span<const Type> results = calleeSignature(module, fn.instr(inst)).results;
+    reserve({results.begin(), results.end()});
+  });
+}
+
+Code lower(Function& fn, Context& context) {
+  fn.propagateCopies();
+  isolateSpecialEdges(fn);
+  if (!fn.isOrdered()) fn.orderBlocks();
+  duplicateReturns(fn);
+  if (!fn.isOrdered()) fn.orderBlocks();
+  const UseCounts uses = countUses(fn);
+  BlockResults results = chooseBlockResults(fn, uses);
+
+  const Dominators& dominators = context.dominators();
+  const Loops& loops = context.loops();
+  Plan plan = structure(fn, Layout(fn, dominators, loops), std::move(results), uses);
+  stackify(fn, loops, plan);
+  Code code = emitCode(fn, plan, assignLocals(fn, plan, context.notes));
+  repairNonNullableLocals(code, static_cast<u32>(fn.signature().params.size()));
+  return code;
+}
+
+}  // namespace whittle

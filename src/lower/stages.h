@@ -1,0 +1,35 @@
+// The stages of lowering, in order. Each one's file opens with how it works.
+
+#pragma once
+
+#include "lower/layout.h"
+#include "lower/lifetimes.h"
+#include "lower/plan.h"
+#include "ssa/context.h"
+
+namespace whittle {
+
+using UseCounts = IdMap<Value, u32>;
+
+// Splits the conditional edges into each block that gets a result.
+BlockResults chooseBlockResults(Function& fn, const UseCounts& uses);
+
+// May negate comparisons.
+Plan structure(Function& fn, const Layout& layout, BlockResults results, const UseCounts& uses);
+
+// May swap operands.
+void stackify(Function& fn, const Loops& loops, Plan& plan);
+
+struct Locals {
+  std::vector<Type> types;    // Parameters first.
+  IdMap<Value, u32> ofValue;  // kNone for a value that needs none.
+  std::vector<u32> ofVariable;
+};
+
+Locals assignLocals(const Function& fn, const Plan& plan, Notes& notes);
+
+Code emitCode(const Function& fn, const Plan& plan, const Locals& locals);
+
+void repairNonNullableLocals(Code& code, u32 paramCount);
+
+}  // namespace whittle

@@ -51,9 +51,8 @@ Signature Module::signatureOf(BlockType type, Type& single) const {
   return {{}, {&single, single == Type::Void ? 0U : 1U}};
 }
 
-u32 Module::functionType(std::span<const Type> params, std::span<const Type> results) {
-  const u32 count = static_cast<u32>(types.size());
-  for (u32 index = 0; index < count; ++index) {
+u32 Module::findFunctionType(std::span<const Type> params, std::span<const Type> results) const {
+  for (u32 index = 0; index < types.size(); ++index) {
     const TypeDefinition& type = types[index];
     const bool isPlain = type.kind == TypeDefinition::Kind::Function && type.isFinal &&
                          type.supertype == kNone && type.groupSize == 1;
@@ -62,6 +61,12 @@ u32 Module::functionType(std::span<const Type> params, std::span<const Type> res
       return index;
     }
   }
+  return kNone;
+}
+
+u32 Module::functionType(std::span<const Type> params, std::span<const Type> results) {
+  if (const u32 found = findFunctionType(params, results); found != kNone) return found;
+  const u32 count = static_cast<u32>(types.size());
   types.push_back({.groupStart = count,
                    .canonical = count,
                    .params = {params.begin(), params.end()},

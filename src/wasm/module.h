@@ -121,6 +121,8 @@ struct Module {
   Signature signatureOf(BlockType type, Type& single) const;
   // Finds or adds a plain function type.
   u32 functionType(std::span<const Type> params, std::span<const Type> results);
+  // kNone if there is none.
+  u32 findFunctionType(std::span<const Type> params, std::span<const Type> results) const;
 
   bool isSubtype(Type sub, Type super) const;
   // Any, Func, Extern or Exn: the top of the hierarchy that `heap` is in.

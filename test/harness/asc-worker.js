@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { parentPort, workerData } from "node:worker_threads";
 
 const { folder, legacy } = workerData;
@@ -13,38 +13,30 @@ const asc = legacy
   : await import(pathToFileURL(path.join(folder, "dist/asc.js")));
 await asc.ready;
 
-const capture = fileURLToPath(new URL("asc-capture.cjs", import.meta.url));
-
 function runAsc(args, io) {
   if (!legacy) return asc.main(args, io).then(({ error }) => error);
   return new Promise((resolve) => asc.main(args, io, resolve));
 }
 
-async function compile({ baseDir, entry, source, flags, stock }) {
-  const output = {};
-  const stderr = asc.createMemoryStream();
-  const io = {
+async function build({ baseDir, args, sources = {} }) {
+  const files = {};
+  const [stdout, stderr] = [asc.createMemoryStream(), asc.createMemoryStream()];
+  const error = await runAsc([...args, "--baseDir", baseDir], {
+    stdout,
     stderr,
-    stdout: asc.createMemoryStream(),
     readFile(name, base) {
-      if (name === entry && source !== undefined) return source;
       const file = path.resolve(base, name);
-      return fs.existsSync(file) ? fs.readFileSync(file, "utf8") : null;
+      const given = sources[path.relative(baseDir, file)];
+      return given ?? (fs.existsSync(file) ? fs.readFileSync(file, "utf8") : null);
     },
     writeFile(name, contents) {
-      if (name.endsWith(".wasm")) output.binary = contents;
-      if (name.endsWith(".map")) output.sourceMap = contents;
+      files[path.basename(name)] = contents;
     },
-  };
-  const args = [entry, "--baseDir", baseDir, legacy ? "--binaryFile" : "--outFile", "main.wasm"];
-  const error = await runAsc([...args, ...flags, ...(stock ? [] : ["--transform", capture])], io);
-  if (error && !error.captured) throw new Error(`${error.message}\n${stderr.toString()}`);
-  return error?.captured ?? output;
+  });
+  const output = { files, stdout: stdout.toString(), stderr: stderr.toString() };
+  return { ...output, error: error?.stack, captured: error?.captured };
 }
 
-parentPort.on("message", (job) => {
-  compile(job).then(
-    (output) => parentPort.postMessage(output),
-    (error) => parentPort.postMessage({ error: error.stack }),
-  );
+parentPort.on("message", async (job) => {
+  parentPort.postMessage(await build(job).catch((error) => ({ error: error.stack })));
 });

@@ -15,7 +15,9 @@ const PACKAGES = {
 };
 export const RELEASES = Object.keys(PACKAGES);
 
-const packageFolder = (release) => path.join(root, "node_modules", PACKAGES[release]);
+const CAPTURE = path.join(root, "test/harness/asc-capture.cjs");
+
+export const packageFolder = (release) => path.join(root, "node_modules", PACKAGES[release]);
 
 /** Whether a release is CommonJS, synchronous, and names its output with --binaryFile. */
 export const isLegacy = (release) => Number(release.split(".")[1]) < 20;
@@ -28,24 +30,42 @@ export function ascPath(release = RELEASES[0]) {
 // Loading and warming up asc costs far more than a small compile, so each release stays loaded.
 const compilers = new Map();
 
-function compileInWorker(release, job) {
+function compilerFor(release) {
   if (!compilers.has(release)) {
     const workerData = { folder: packageFolder(release), legacy: isLegacy(release) };
     const worker = new Worker(new URL("asc-worker.js", import.meta.url), { workerData });
-    compilers.set(release, { worker, idle: Promise.resolve() });
+    // asc answers a crash with process.exit.
+    worker.on("exit", () => worker.emit("message", { error: `asc ${release} crashed` }));
+    compilers.set(release, worker);
   }
-  const compiler = compilers.get(release);
-  const { worker } = compiler;
-  const reply = compiler.idle.then(async () => {
+  return compilers.get(release);
+}
+
+let queue = Promise.resolve();
+
+/**
+ * Runs `asc ...args -o main.wasm`, uncached. `sources` maps paths under `baseDir` to text that
+ * stands in for files. Nothing is written to disk.
+ *
+ * @returns {Promise<{files: object, stdout: string, stderr: string, error?: string}>}
+ */
+export function runAsc({ args, sources, release = RELEASES[0], baseDir = root }) {
+  const output = [isLegacy(release) ? "--binaryFile" : "--outFile", "main.wasm"];
+  return (queue = queue.then(async () => {
+    const worker = compilerFor(release);
     worker.ref();
-    worker.postMessage(job);
-    const { error, ...output } = await new Promise((resolve) => worker.once("message", resolve));
+    worker.postMessage({ args: [...args, ...output], sources, baseDir });
+    const reply = await new Promise((resolve) => worker.once("message", resolve));
     worker.unref();
-    if (error) throw new Error(error);
-    return output;
-  });
-  compiler.idle = reply.catch(() => undefined);
-  return reply;
+    if (!reply.files) compilers.delete(release);
+    return reply;
+  }));
+}
+
+/** Frees the loaded compilers. Jest calls it after each test file. */
+export async function stopCompilers() {
+  await Promise.all([...compilers.values()].map((worker) => worker.terminate()));
+  compilers.clear();
 }
 
 /** The entry file, and the files that it imports by relative path. */
@@ -69,11 +89,18 @@ export async function compileAssemblyScript(request) {
   const { source, file, release = RELEASES[0], flags = [], stock = false } = request;
   const hints = stock || flags.some((flag) => flag.startsWith("-O")) ? [] : ["-O3"];
   const entry = file ? path.relative(root, file) : "main.ts";
-  const job = { baseDir: root, entry, source, flags: [...hints, ...flags], stock };
+  const allFlags = [...hints, ...flags];
 
-  const sources = file ? [...readSources(path.resolve(file)).values()] : [source];
-  const portableFlags = job.flags.map((flag) => flag.replace(root, ""));
-  const key = ["asc", release, entry, sources, portableFlags, stock];
-  const { binary, sourceMap } = await cached(key, () => compileInWorker(release, job));
+  const compile = async () => {
+    const args = [entry, ...allFlags, ...(stock ? [] : ["--transform", CAPTURE])];
+    const sources = file ? {} : { [entry]: source };
+    const { files, captured, error, stderr } = await runAsc({ args, sources, release });
+    if (error && !captured) throw new Error(`${error}\n${stderr}`);
+    return captured ?? { binary: files["main.wasm"], sourceMap: files["main.wasm.map"] };
+  };
+  const texts = file ? [...readSources(path.resolve(file)).values()] : [source];
+  const portableFlags = allFlags.map((flag) => flag.replace(root, ""));
+  const key = ["asc", release, entry, texts, portableFlags, stock];
+  const { binary, sourceMap } = await cached(key, compile);
   return { binary: new Uint8Array(binary), sourceMap };
 }

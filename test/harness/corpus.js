@@ -26,3 +26,20 @@ export const realModules = read("modules/modules.json").map((module) => ({
   ...module,
   file: path.join(root, "node_modules", module.package, module.path),
 }));
+
+const WORKLOAD_IMPORTS = {
+  env: {
+    abort(_message, _file, line) {
+      throw new Error(`The program aborted at line ${line}`);
+    },
+    seed: () => 1,
+  },
+};
+
+/** Calls `run(n)` on a new instance of a compiled workload. */
+export function runWorkload(module, n) {
+  const { run, memory } = new WebAssembly.Instance(module, WORKLOAD_IMPORTS).exports;
+  const start = performance.now();
+  const checksum = run(n);
+  return { checksum, ms: performance.now() - start, memoryBytes: memory.buffer.byteLength };
+}

@@ -2,8 +2,8 @@
 
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
+import { temporaryFolder } from "./processes.js";
 
 const TIMEOUT_MS = 240_000;
 
@@ -30,7 +30,7 @@ function toArguments(options) {
 }
 
 export function optimizeNatively(tool, binary, { text, ...options }) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "whittle-"));
+  const folder = temporaryFolder();
   const [input, output, json] = ["in", "out", "json"].map((name) => path.join(folder, name));
   const run = (...extra) => {
     const args = [input, "-o", output, "--json", json, ...toArguments(options), ...extra];

@@ -1,0 +1,74 @@
+// One build's trip through Whittle.
+
+import { runBinaryenPasses } from "../binaryen.js";
+import type { Binaryen } from "../binaryen.js";
+import { keepSmaller, optimizeBytes } from "../core.js";
+import type { Options } from "../options.js";
+import type { Result } from "../result.js";
+import type { Code, Pipeline } from "./adapter.js";
+import { withoutNames, withSourceMapUrl } from "./sections.js";
+
+export interface PipelineSetup {
+  options: Options;
+  /** Binaryen and its feature bits, where asc shares them. */
+  binaryen?: Binaryen;
+  binaryenFeatures: number;
+  onResult: (result: Result) => void;
+  warn: (message: string) => void;
+}
+
+export class WhittlePipeline implements Pipeline {
+  private result?: Result;
+  private keepNames = false;
+
+  constructor(private readonly setup: PipelineSetup) {}
+
+  optimize(readModule: () => Code, keepNames: boolean): void {
+    const { options, onResult } = this.setup;
+    if (this.result) {
+      this.result = keepSmaller(this.result, this.run(this.result, options));
+      return;
+    }
+    this.keepNames = options.debugNames ?? keepNames;
+    this.result = this.run(readModule(), options);
+    onResult(this.result);
+  }
+
+  // As in asc, these run on optimized code. What they make of it may no longer follow the
+  // runtime's conventions, so only the passes on stack code come after them.
+  runPasses(passes: string[], readModule: () => Code, runInPlace: () => void): void {
+    const { binaryen, binaryenFeatures, options, warn } = this.setup;
+    const tidy: Options = { level: "O1", features: options.features };
+    const { binary, sourceMap } = this.current();
+    if (binaryen && sourceMap === undefined) {
+      const changed = runBinaryenPasses(binaryen, binary, binaryenFeatures, passes);
+      this.result = this.run({ binary: changed }, tidy);
+      return;
+    }
+    const obstacle = binaryen ? "Binaryen cannot read a source map" : "this asc hides Binaryen";
+    warn(`--runPasses must run first, because ${obstacle}. Only -O1 is safe after it.`);
+    runInPlace();
+    this.result = this.run(readModule(), tidy);
+  }
+
+  emit(sourceMapUrl: string | undefined): Code {
+    const { binary: named, sourceMap } = this.current();
+    const binary = this.keepNames ? named : withoutNames(named);
+    if (sourceMapUrl === undefined) return { binary };
+    return { binary: withSourceMapUrl(binary, sourceMapUrl), sourceMap };
+  }
+
+  print(): string {
+    return this.run({ binary: this.current().binary }, { level: "O0", text: true }).text ?? "";
+  }
+
+  private current(): Result {
+    if (!this.result) throw new Error("asc asked for output before it optimized");
+    return this.result;
+  }
+
+  // Names are kept until `emit`, because asc's text has them even when its binary does not.
+  private run({ binary, sourceMap }: Code, options: Options): Result {
+    return optimizeBytes(binary, { ...options, sourceMap, debugNames: true });
+  }
+}

@@ -1,0 +1,28 @@
+// What bindings/bindings.cpp exports, through the glue that Emscripten writes.
+
+declare module "#core" {
+  export interface Reply {
+    /** `{report, warnings, dumps}` or `{error}`. */
+    json?: string;
+    binary: Uint8Array<ArrayBuffer>;
+    text: string;
+    mappings?: string;
+  }
+
+  export interface Bindings {
+    optimize(input: Uint8Array, options: object): Reply;
+    validate(input: Uint8Array): Pick<Reply, "json">;
+    listPasses(): { name: string; summary: string }[];
+    listSchedule(level: string): string[];
+    /** These two exist in the build with threads. */
+    PThread?: { terminateAllThreads(): void };
+    pthreadPoolReady?: Promise<unknown>;
+  }
+
+  /** Adds the bindings to `settings`, before it returns. */
+  export default function initialize(settings: object): Promise<Bindings>;
+}
+
+declare module "#core-threads" {
+  export { default } from "#core";
+}

@@ -1,0 +1,38 @@
+// The counterpart of node.ts, for pages and their workers.
+
+import type { Bindings } from "#core";
+import { instantiate } from "../instance.js";
+
+async function download(url: URL): Promise<Uint8Array> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`Could not fetch ${url.href}: status ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+let core: Uint8Array | undefined;
+let threadedCore: Uint8Array | undefined;
+
+export async function prepareCore(): Promise<void> {
+  core ??= await download(new URL("./core.wasm", import.meta.url));
+}
+
+export function coreBytes(): Uint8Array {
+  if (!core) throw new Error("Whittle's core has not loaded yet");
+  return core;
+}
+
+export function availableThreads(): number {
+  return navigator.hardwareConcurrency;
+}
+
+/** A browser starts workers only while this thread is idle. */
+export const startThreadsNow: (threads: number) => Bindings | undefined = () => undefined;
+
+export async function startThreads(threads: number): Promise<Bindings | undefined> {
+  if (!crossOriginIsolated) return undefined;
+  threadedCore ??= await download(new URL("./core-threads.wasm", import.meta.url));
+  const { default: glue } = await import("#core-threads");
+  const bindings = instantiate(glue, threadedCore, threads - 1);
+  await bindings.pthreadPoolReady;
+  return bindings;
+}

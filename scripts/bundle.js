@@ -1,0 +1,94 @@
+// Turns js/ and Emscripten's output into dist/. Each Node entry is one CommonJS file, which starts
+// faster than a graph of modules and which old releases of asc can `require`.
+
+import fs from "node:fs";
+import path from "node:path";
+import esbuild from "esbuild";
+import { root, run } from "./process.js";
+
+const dist = path.join(root, "dist");
+const { version } = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  external: ["binaryen"],
+  logLevel: "warning",
+  outdir: dist,
+  target: "es2022",
+};
+
+async function bundleForNode(cores) {
+  const options = {
+    ...common,
+    platform: "node",
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    inject: ["js/host/node-worker.ts"],
+    // The glue builds URLs from this, which js/host then has no use for.
+    define: { "import.meta.url": '"file:///"', WHITTLE_VERSION: JSON.stringify(version) },
+    alias: {
+      "#host": "./js/host/node.ts",
+      "#core": path.join(cores, "core.js"),
+      "#core-threads": path.join(cores, "core-threads.js"),
+    },
+  };
+  const entryPoints = {
+    index: "js/index.ts",
+    cli: "js/cli/main.ts",
+    thread: "js/host/node-thread.ts",
+  };
+  await esbuild.build({ ...options, entryPoints });
+  await esbuild.build({
+    ...options,
+    entryPoints: { asc: "js/asc/transform.ts" },
+    footer: { js: "module.exports = module.exports.default;" },
+  });
+  fs.chmodSync(path.join(dist, "cli.cjs"), 0o755);
+}
+
+async function bundleForBrowsers(cores) {
+  // This glue is also the script of its own workers, so it stays a file by itself.
+  const threadedGlue = {
+    name: "threaded-glue",
+    setup(build) {
+      const resolved = { path: "./core-threads.js", external: true };
+      build.onResolve({ filter: /^#core-threads$/ }, () => resolved);
+    },
+  };
+  await esbuild.build({
+    ...common,
+    format: "esm",
+    splitting: true,
+    chunkNames: "browser-shared",
+    entryPoints: { browser: "js/index.ts", "browser-asc": "js/asc/transform.ts" },
+    alias: { "#host": "./js/host/browser.ts", "#core": path.join(cores, "core.js") },
+    plugins: [threadedGlue],
+  });
+}
+
+/** ES modules and CommonJS share one implementation, and so one WhittleError. */
+async function writeModuleEntry() {
+  const { default: api } = await import(new URL("../dist/index.cjs", import.meta.url));
+  const names = Object.keys(api).join(", ");
+  fs.writeFileSync(path.join(dist, "index.js"), `export { ${names} } from "./index.cjs";\n`);
+}
+
+/** Declarations are CommonJS, which both kinds of module can import. */
+async function writeDeclarations() {
+  await run(process.execPath, ["node_modules/typescript/bin/tsc"]);
+  const write = (name, text) => fs.writeFileSync(path.join(dist, name), `${text}\n`);
+  write("types/package.json", '{ "type": "commonjs" }');
+  write("asc.d.cts", 'import Transform from "./types/asc/transform.js";\nexport = Transform;');
+}
+
+/** `cores` is the folder that holds Emscripten's output. */
+export async function bundle(cores) {
+  fs.rmSync(dist, { recursive: true, force: true });
+  await Promise.all([bundleForNode(cores), bundleForBrowsers(cores)]);
+  for (const name of ["core.wasm", "core-threads.wasm", "core-threads.js"]) {
+    fs.copyFileSync(path.join(cores, name), path.join(dist, name));
+  }
+  await writeDeclarations();
+  await writeModuleEntry();
+}

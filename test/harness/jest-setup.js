@@ -1,0 +1,4 @@
+import { afterAll } from "@jest/globals";
+import { stopCompilers } from "./asc.js";
+
+afterAll(stopCompilers);

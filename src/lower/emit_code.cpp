@@ -60,13 +60,17 @@ class CodeEmitter {
       case Kind::Open: return open(step.scope);
       case Kind::Catch: return startCatch(step);
       case Kind::End: return close(step.scope);
-      case Kind::Prepare:
-        return fn_.op(step.value) == Op::BrTable ? openTrampolines(step)
-                                                 : guards_.beforeThrower(step.value);
+      case Kind::Prepare: return prepare(step);
       case Kind::Enter:
       case Kind::Leave:
       case Kind::Push: return;
     }
+  }
+
+  void prepare(const Step& step) {
+    const Op op = fn_.op(step.value);
+    if (op == Op::BrTable) openTrampolines(step);
+    if (!isPlainBranch(op)) guards_.beforeThrower(step.value);
   }
 
   void get(Value value) {

@@ -9,7 +9,7 @@
 namespace whittle {
 namespace {
 
-constexpr u64 kLivenessVisitsPerStep = 24;
+constexpr u64 kLivenessVisitsPerStep = 48;
 constexpr u64 kMinLivenessVisits = 200'000;
 
 class LifetimeFinder {
@@ -18,8 +18,7 @@ class LifetimeFinder {
       : fn_(fn),
         plan_(plan),
         lifetimes_(lifetimes),
-        liveIn_(fn.blockCount(), kNone),
-        liveOut_(fn.blockCount(), kNone),
+        tracer_(fn, lifetimes.blocks),
         loopEnds_(plan.scopes.size()),
         budget_(kMinLivenessVisits + kLivenessVisitsPerStep * plan.steps.size()) {}
 
@@ -33,7 +32,7 @@ class LifetimeFinder {
     lifetimes_.ranges.resize(lifetimes_.count());
     bool isExact = true;
     for (u32 value = 0; value < lifetimes_.count(); ++value) {
-      isExact = isExact && visits_ < budget_;
+      isExact = isExact && tracer_.visits() < budget_;
       if (isExact) {
         trace(value, reads[value]);
       } else {
@@ -45,10 +44,6 @@ class LifetimeFinder {
 
  private:
   using Kind = Step::Kind;
-  struct Definition {
-    Block block;
-    u32 step;
-  };
   struct Read {
     u32 value = 0;
     Block block;
@@ -61,7 +56,7 @@ class LifetimeFinder {
   void define(Value value, Block block, u32 step) {
     lifetimes_.indexOf[value] = lifetimes_.count();
     lifetimes_.values.push_back(value);
-    definitions_.push_back({block, step});
+    lifetimes_.definitions.push_back({block, step});
   }
 
   void findDefinitions() {
@@ -103,65 +98,33 @@ class LifetimeFinder {
     const u32 index = lifetimes_.indexOf[value];
     if (index == kNone) return;
     const auto loop =
-        std::ranges::upper_bound(openLoops_, definitions_[index].step, {}, &Range::start);
+        std::ranges::upper_bound(openLoops_, lifetimes_.definitions[index].step, {}, &Range::start);
     reads_.push_back(
         {index, block, step, loop == openLoops_.end() ? step : std::max(step, loop->end)});
   }
 
   void approximate(u32 value, std::span<const Read> reads) {
-    Range range{definitions_[value].step, definitions_[value].step + 1};
+    Range range{lifetimes_.definitions[value].step, lifetimes_.definitions[value].step + 1};
     for (const Read& read : reads) range.end = std::max(range.end, read.lastRepeat);
     lifetimes_.ranges[value].append(lifetimes_.arena, range);
   }
 
   void trace(u32 value, std::span<const Read> reads) {
-    const Definition definition = definitions_[value];
-    Range first{definition.step, definition.step + 1};
-    pieces_.clear();
-    for (const Read& read : reads) {
-      if (read.block == definition.block) {
-        first.end = std::max(first.end, read.step);
-      } else {
-        pieces_.push_back({lifetimes_.blocks[read.block].start, read.step});
-        markLiveIn(read.block, value);
-      }
-    }
-    while (!worklist_.empty()) {
-      const Block block = worklist_.back();
-      worklist_.pop_back();
-      visits_ += fn_.predecessors(block).size();
-      for (const Edge edge : fn_.predecessors(block)) {
-        if (std::exchange(liveOut_[edge.block], value) == value) continue;
-        const Range whole = lifetimes_.blocks[edge.block];
-        if (edge.block == definition.block) {
-          first.end = whole.end;
-          continue;
-        }
-        if (whole.start != whole.end) pieces_.push_back(whole);
-        markLiveIn(edge.block, value);
-      }
-    }
-    std::ranges::sort(pieces_, {}, &Range::start);
-    RangeSet& ranges = lifetimes_.ranges[value];
-    ranges.append(lifetimes_.arena, first);
-    for (const Range piece : pieces_) ranges.append(lifetimes_.arena, piece);
-  }
-
-  void markLiveIn(Block block, u32 value) {
-    if (std::exchange(liveIn_[block], value) != value) worklist_.push_back(block);
+    const Point definition = lifetimes_.definitions[value];
+    tracer_.restart();
+    tracer_.trace(definition, {definition.block, definition.step + 1});
+    for (const Read& read : reads) tracer_.trace(definition, {read.block, read.step});
+    lifetimes_.ranges[value] = tracer_.collect(lifetimes_.arena);
   }
 
   const Function& fn_;
   const Plan& plan_;
   Lifetimes& lifetimes_;
-  std::vector<Definition> definitions_;
   std::vector<Read> reads_;
-  IdMap<Block, u32> liveIn_, liveOut_;  // The latest value found to be.
+  LiveTracer tracer_;
   IdMap<ScopeId, u32> loopEnds_;
-  std::vector<Range> openLoops_, pieces_;
-  std::vector<Block> worklist_;
+  std::vector<Range> openLoops_;
   const u64 budget_;
-  u64 visits_ = 0;
 };
 
 }  // namespace
@@ -171,6 +134,7 @@ Lifetimes::Lifetimes(const Function& fn, const Plan& plan, Notes& notes)
   if (!LifetimeFinder(fn, plan, *this).run()) {
     notes.overBudget("too many values are live in too many blocks to share locals exactly");
   }
+  webs = UnionFind(count());
 }
 
 }  // namespace whittle

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "lower/live_tracer.h"
 #include "lower/plan.h"
-#include "lower/range_sets.h"
+#include "support/union_find.h"
 
 namespace whittle {
 
@@ -14,11 +15,14 @@ struct Lifetimes {
   u32 count() const { return static_cast<u32>(values.size()); }
 
   Arena arena;
-  // The values that need a local, in the order of their definitions, and their ranges.
+  // The values that need a local, in the order of their definitions.
   std::vector<Value> values;
+  std::vector<Point> definitions;
   std::vector<RangeSet> ranges;
   IdMap<Value, u32> indexOf;  // kNone for the other values.
   IdMap<Block, Range> blocks;
+  // Values that share a local. The leader is the first of them, and has the ranges of all.
+  UnionFind webs;
 };
 
 }  // namespace whittle

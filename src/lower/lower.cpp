@@ -48,7 +48,10 @@ Code lower(Function& fn, Context& context) {
   const Loops& loops = context.loops();
   Plan plan = structure(fn, Layout(fn, dominators, loops), std::move(results), uses);
   stackify(fn, loops, plan);
-  Code code = emitCode(fn, plan, assignLocals(fn, plan, context.notes));
+  Lifetimes lifetimes(fn, plan, context.notes);
+  joinWebs(fn, plan, lifetimes, context.notes);
+  hoistCopies(fn, dominators, plan, lifetimes);
+  Code code = emitCode(fn, plan, assignLocals(fn, plan, lifetimes));
   repairNonNullableLocals(code, static_cast<u32>(fn.signature().params.size()));
   return code;
 }

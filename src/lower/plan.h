@@ -40,7 +40,7 @@ struct Step {
     End,    // Closes `scope`.
 
     // Stackifying adds these.
-    Prepare,  // Comes before the operands of `value`, a BrTable or an instruction that may throw.
+    Prepare,  // Comes before the operands of `value`, which branches or may throw.
     Get,      // `value`, from its local or as a constant.
     Set,
     Tee,

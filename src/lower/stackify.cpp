@@ -163,7 +163,7 @@ class Stackifier {
   }
 
   bool needsPreparing(const Step& step, u32 index) const {
-    if (step.kind == Kind::Table) return true;
+    if (step.kind == Kind::Table || step.kind == Kind::If || step.kind == Kind::BrIf) return true;
     if (step.kind != Kind::Inst || !fn_.hasHandlers()) return false;
     const Op op = fn_.op(step.value);
     if (!fn_.isTerminator(step.value)) return states_[index].effects.has(Effect::Throws);
@@ -173,6 +173,7 @@ class Stackifier {
   void prepare(const Work& work) {
     if (work.step == sealedUser_) sealedUser_ = kNone;
     Step marker = steps_[work.step];
+    if (marker.kind != Kind::Inst) marker.value = fn_.terminator(marker.block);
     marker.kind = Kind::Prepare;
     add(marker);
   }
@@ -267,8 +268,10 @@ class Stackifier {
     if (before.latestNeeded >= index || steps_[index].sequence != steps_[user].sequence)
       return false;
     if (steps_[index].kind != Kind::Enter) return true;
-    // Earlier operands go before the scope that gives the value, so that must open within a block.
+    // Whatever is due next would go just before the giver, which must then start within a block.
+    if (before.kind == Work::Until && !states_[before.step].isPlaced) return true;
     const Step& giver = steps_[index - 1];
+    if (giver.kind == Kind::Catch) return false;
     return giver.kind != Kind::End ||
            steps_[plan_.scopes[giver.scope].firstStep].kind != Kind::Open;
   }

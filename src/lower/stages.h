@@ -20,13 +20,18 @@ Plan structure(Function& fn, const Layout& layout, BlockResults results, const U
 // May swap operands.
 void stackify(Function& fn, const Loops& loops, Plan& plan);
 
+void joinWebs(const Function& fn, const Plan& plan, Lifetimes& lifetimes, Notes& notes);
+
+// Each argument that it has dealt with becomes the parameter itself.
+void hoistCopies(Function& fn, const Dominators& dominators, Plan& plan, Lifetimes& lifetimes);
+
 struct Locals {
   std::vector<Type> types;    // Parameters first.
   IdMap<Value, u32> ofValue;  // kNone for a value that needs none.
   std::vector<u32> ofVariable;
 };
 
-Locals assignLocals(const Function& fn, const Plan& plan, Notes& notes);
+Locals assignLocals(const Function& fn, const Plan& plan, Lifetimes& lifetimes);
 
 Code emitCode(const Function& fn, const Plan& plan, const Locals& locals);
 

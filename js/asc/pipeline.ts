@@ -13,6 +13,7 @@ export interface PipelineSetup {
   /** Binaryen and its feature bits, where asc shares them. */
   binaryen?: Binaryen;
   binaryenFeatures: number;
+  writesSourceMap: boolean;
   onResult: (result: Result) => void;
   warn: (message: string) => void;
 }
@@ -37,11 +38,10 @@ export class WhittlePipeline implements Pipeline {
   // As in asc, these run on optimized code. What they make of it may no longer follow the
   // runtime's conventions, so only the passes on stack code come after them.
   runPasses(passes: string[], readModule: () => Code, runInPlace: () => void): void {
-    const { binaryen, binaryenFeatures, options, warn } = this.setup;
+    const { binaryen, binaryenFeatures, options, writesSourceMap, warn } = this.setup;
     const tidy: Options = { level: "O1", features: options.features };
-    const { binary, sourceMap } = this.current();
-    if (binaryen && sourceMap === undefined) {
-      const changed = runBinaryenPasses(binaryen, binary, binaryenFeatures, passes);
+    if (binaryen && !writesSourceMap) {
+      const changed = runBinaryenPasses(binaryen, this.current().binary, binaryenFeatures, passes);
       this.result = this.run({ binary: changed }, tidy);
       return;
     }

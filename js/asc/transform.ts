@@ -41,6 +41,7 @@ export default class WhittleTransform {
   protected readonly configured: TransformOptions = {};
   private readonly context: AscContext;
   private settings?: Settings;
+  private writesSourceMap = false;
   private loading?: Promise<void>;
 
   constructor() {
@@ -90,6 +91,7 @@ export default class WhittleTransform {
     options.features ??= featuresOf(asc);
     options.keepAllocator ??= Boolean(asc.lowMemoryLimit);
     // The report takes its source lines from the map. asc still writes one only if asked.
+    this.writesSourceMap = asc.sourceMap;
     if (options.stats) asc.sourceMap = true;
     return settings;
   }
@@ -105,6 +107,7 @@ export default class WhittleTransform {
       options,
       binaryen,
       binaryenFeatures: module.getFeatures(),
+      writesSourceMap: this.writesSourceMap,
       onResult: this.configured.onResult ?? this.printer(settings),
       warn: (message) => stderr.write(`whittle: warning: ${message}\n`),
     });

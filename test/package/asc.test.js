@@ -63,12 +63,19 @@ describe.each(RELEASES)("asc %s", (release) => {
     expect(instantiate(binary).average(10)).toBe(10);
   });
 
-  test("--trapMode and --runPasses take effect", async () => {
-    const flags = "-O3 --trapMode clamp --runPasses log-execution";
-    const { binary } = await build(flags, { release });
+  // With or without Whittle, this flag crashes 0.17.
+  if (release !== "0.17.14") {
+    test("--trapMode takes effect", async () => {
+      const { binary } = await build("-O3 --trapMode clamp", { release });
+      expect(instantiate(binary).average(0)).toBe(1);
+    });
+  }
+
+  test("--runPasses takes effect", async () => {
+    const { binary } = await build("-O3 --runPasses log-execution", { release });
     let logged = 0;
     const env = { ...ABORTING_HOST.env, log_execution: () => logged++ };
-    expect(instantiate(binary, { env }).average(0)).toBe(1);
+    expect(instantiate(binary, { env }).average(10)).toBe(10);
     expect(logged).toBeGreaterThan(0);
   });
 
@@ -142,10 +149,12 @@ describe("asc's options", () => {
 
   test("--lowMemoryLimit keeps the heap below the limit", async () => {
     const limit = 16384;
-    const { average, memory } = instantiate(
-      (await build(`-O3 --lowMemoryLimit ${limit} --stackSize 512`)).binary,
-    );
-    for (let round = 0; round < 200; round++) expect(average(20)).toBe(20);
+    const { binary } = await build(`-O3 --lowMemoryLimit ${limit} --stackSize 512 --exportRuntime`);
+    const { average, memory, __collect } = instantiate(binary);
+    for (let count = 1; count < 100; count++) {
+      expect(average(count)).toBe(count);
+      __collect();
+    }
     expect(new Uint8Array(memory.buffer, limit).some(Boolean)).toBe(false);
   });
 

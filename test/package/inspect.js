@@ -20,17 +20,26 @@ export function customSection(binary, name) {
   return section && Buffer.from(section).toString();
 }
 
-/** The source line of fixtures/main.ts, as "main.ts:N", that the map gives for its trap. */
-export function locateTrap(binary, sourceMap) {
+/** The byte offset at which fixtures/main.ts divides by zero. */
+function trapOffset(binary) {
+  const { average } = instantiate(binary);
+  const { prepareStackTrace } = Error;
+  Error.prepareStackTrace = (_, [frame]) => frame.getPosition();
   try {
-    instantiate(binary).average(0);
+    average(0);
   } catch (error) {
-    const column = Number(/wasm-function\[\d+\]:(0x\w+)/.exec(error.stack)[1]);
-    const map = new TraceMap({ ...JSON.parse(sourceMap), sourceRoot: undefined });
-    const { source, line } = originalPositionFor(map, { line: 1, column });
-    return `${source}:${line}`;
+    return error.stack;
+  } finally {
+    Error.prepareStackTrace = prepareStackTrace;
   }
   throw new Error("The call did not trap");
+}
+
+/** Where the map puts that trap, as "file:line". */
+export function locateTrap(binary, sourceMap) {
+  const map = new TraceMap({ ...JSON.parse(sourceMap), sourceRoot: undefined });
+  const { source, line } = originalPositionFor(map, { line: 1, column: trapOffset(binary) });
+  return `${source}:${line}`;
 }
 
 export const TRAP_LOCATION = "main.ts:5";

@@ -7,7 +7,7 @@ import { root } from "../../scripts/process.js";
 import { outputOf, spawn, temporaryFolder } from "../harness/processes.js";
 
 // Linked from the checkout, as installing them for each test file would take minutes.
-const LINKED = ["assemblyscript", "binaryen", "json-as", "@assemblyscript/wasi-shim"];
+const LINKED = ["assemblyscript", "binaryen", "json-as", "xjb-as", "@assemblyscript/wasi-shim"];
 
 export const fixture = (name) =>
   fs.readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");

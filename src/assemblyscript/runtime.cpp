@@ -31,4 +31,11 @@ void pinFunction(Program& program, u32 function) {
   program.runtime->pinned.push_back(function);
 }
 
+void clearDeclaredEffects(Program& program) {
+  for (const u32 function : program.runtime->pinned) {
+    // That `abort` collects nothing is needed until frames are laid out, and is harmless after.
+    if (function != program.runtime->abort) program.directives[function].effects.reset();
+  }
+}
+
 }  // namespace whittle

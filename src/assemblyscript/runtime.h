@@ -36,7 +36,10 @@ struct Runtime {
   u32 collect = kNone, pin = kNone, unpin = kNone;
   u32 alloc = kNone, realloc = kNone, free = kNone;  // The allocator's __alloc and so on.
   u32 abort = kNone;
-  u32 stackCheck = kNone;
+
+  // The shadow stack's functions. These two of asc's are not pinned.
+  u32 stackCheck = kNone, visitStack = kNone;
+  u32 stackOverflow = kNone, popFrame = kNone;  // See addStackFunctions.
 
   // Globals, only when Incremental.
   u32 stackPointer = kNone;
@@ -66,6 +69,9 @@ u32 findGlobal(const Module& module, std::string_view name);
 
 // Pins a function, if it exists, until releaseRuntime, which also clears its declared effects.
 void pinFunction(Program& program, u32 function);
+
+// For a pass that is about to expose the runtime's state to the general passes.
+void clearDeclaredEffects(Program& program);
 
 // Whether the instruction is a call that may reach the collector, and so needs its roots.
 inline bool isGcPoint(const Function& fn, Value value) {

@@ -1,0 +1,171 @@
+// Write barriers. `__link(parent, child)` acts only if the child is white and the parent is black,
+// or pinned while the collector marks.
+//
+// removeBarriers drops the call if the child is null, or if the parent is an
+// object of this function that cannot have been blackened. A new object is white. The collector
+// reaches it through the shadow stack only in the step that ends marking and makes everything white
+// again. So it stays white, or gray, until a GC point follows its escape.
+//
+// inlineBarriers calls the rest only if they might act. An object on the heap is black only while
+// the collector marks, whereas a static one can pass for black at any time:
+//
+//   __link(parent, child)  =>  if (state == MARK || parent < __heap_base) __link(parent, child)
+//
+// Both are linear; the walk from an escape has a budget.
+
+#include <algorithm>
+
+#include "assemblyscript/roots.h"
+#include "assemblyscript/tracing.h"
+#include "ssa/emitter.h"
+#include "ssa/users.h"
+
+namespace whittle {
+namespace {
+
+constexpr u32 kStateMark = 1;
+// The instructions that one function's searches may visit, per instruction that it has.
+constexpr u32 kBarrierStepsPerValue = 8;
+
+std::vector<Value> findBarriers(const Function& fn, const Runtime& runtime) {
+  std::vector<Value> barriers;
+  forEachInst(fn, [&](Value value) {
+    if (fn.isCallTo(value, runtime.link)) barriers.push_back(value);
+  });
+  return barriers;
+}
+
+// Walks back from a barrier to the allocation of its parent, looking for an escape before a GC
+// point.
+class FreshParents {
+ public:
+  FreshParents(const Function& fn, const Runtime& runtime)
+      : fn_(fn),
+        runtime_(runtime),
+        users_(fn),
+        escapeOf_(fn.valueCount()),
+        visits_(2 * size_t{fn.blockCount()}),
+        steps_(kBarrierStepsPerValue * fn.valueCount()) {}
+
+  bool isNeverBlack(Value parent, Value barrier) {
+    if (parent != marked_) markEscapes(parent);
+    pending_.assign(1, {barrier, false});
+    while (!pending_.empty()) {
+      const auto [start, hasGcPoint] = pending_.back();
+      pending_.pop_back();
+      if (!walkBack(start, hasGcPoint, barrier)) return false;
+    }
+    return true;
+  }
+
+ private:
+  struct Path {
+    Value start;
+    bool hasGcPoint;
+  };
+
+  bool letsEscape(Use use) const {
+    const Value user = use.user;
+    if (use.index >= fn_.operands(user).size()) return false;  // A root.
+    if (fn_.isCallTo(user, runtime_.link)) return use.index != 0;
+    return use.index != 0 || infoOf(fn_.op(user)).immediate != Immediate::Access;
+  }
+
+  // Any other use of the address counts, arithmetic too. A parameter takes it at the jump.
+  void markEscapes(Value parent) {
+    marked_ = parent;
+    for (const Use use : users_[parent]) {
+      if (!letsEscape(use)) continue;
+      const bool isParam = fn_.op(use.user) == Op::Param;
+      escapeOf_[isParam ? fn_.terminator(blockOfUse(fn_, use)) : use.user] = parent;
+    }
+    steps_ -= std::min(steps_, static_cast<u32>(users_[parent].size()));
+  }
+
+  bool walkBack(Value start, bool hasGcPoint, Value barrier) {
+    for (Value value = start; value; value = fn_.previous(value)) {
+      if (value == marked_) return true;
+      if (steps_ == 0) return false;
+      --steps_;
+      hasGcPoint |= isCall(fn_.op(value)) && isGcPoint(fn_, value);
+      if (hasGcPoint && escapeOf_[value] == marked_) return false;
+    }
+    for (const Edge edge : fn_.predecessors(fn_.blockOf(start))) {
+      Value& visit = visits_[(2 * size_t{edge.block.index}) + (hasGcPoint ? 1 : 0)];
+      if (visit != barrier) pending_.push_back({fn_.terminator(edge.block), hasGcPoint});
+      visit = barrier;
+    }
+    return true;
+  }
+
+  const Function& fn_;
+  const Runtime& runtime_;
+  Users users_;
+  Value marked_;
+  IdMap<Value, Value> escapeOf_;
+  std::vector<Value> visits_;  // By block and hasGcPoint: the last barrier that came by.
+  std::vector<Path> pending_;
+  u32 steps_;
+};
+
+void guardBarrier(Function& fn, Value barrier, const Runtime& runtime) {
+  const Value parent = fn.operand(barrier, 0);
+  const Block before = fn.blockOf(barrier);
+  const Block after = fn.splitBlock(fn.next(barrier));
+  const Block slow = fn.addBlock(before);
+  fn.setCold(slow);
+  fn.append(slow, barrier);
+  Emitter(fn, slow, fn.loc(barrier)).jump(after);
+
+  Emitter test(fn, before, fn.loc(barrier));
+  Value mayAct = test.emit(Op::I32And, {test.getGlobal(runtime.state), fn.i32(kStateMark)});
+  if (!fn.isCallTo(parent, runtime.newObject)) {
+    const Value isStatic = test.emit(Op::I32LtU, {parent, fn.i32(runtime.heapBase)});
+    mayAct = test.emit(Op::I32Or, {mayAct, isStatic});
+  }
+  test.branch(mayAct, slow, after);
+}
+
+}  // namespace
+
+void removeBarriers(Function& fn, Context& context) {
+  const Runtime* runtime = runtimeOf(context.program, RuntimeKind::Incremental);
+  if (runtime == nullptr || runtime->link == kNone) return;
+  std::vector<Value> needless;
+  std::optional<FreshParents> freshParents;
+  for (const Value barrier : findBarriers(fn, *runtime)) {
+    const Value parent = fn.operand(barrier, 0);
+    const Value child = fn.operand(barrier, 1);
+    const bool isNew = fn.isCallTo(parent, runtime->newObject);
+    if (isNew && !freshParents) freshParents.emplace(fn, *runtime);
+    // With any other child, a null parent aborts.
+    const bool isInert = isNew ? isPermanent(fn, child, *runtime) : fn.isInteger(child, 0);
+    if (isInert || (isNew && freshParents->isNeverBlack(parent, barrier))) {
+      needless.push_back(barrier);
+    } else if (context.loops().loopOf(fn.blockOf(barrier))) {
+      context.notes.explainKept(
+          Subject::Barrier, fn.loc(barrier), true,
+          isNew ? "the object escapes, and a collection may follow, before this store"
+                : "stores a reference in an object that may be old");
+    }
+  }
+  for (const Value barrier : needless) fn.remove(barrier);
+  context.notes.countRemoved(Subject::Barrier, static_cast<u32>(needless.size()));
+}
+
+void inlineBarriers(Program& program, const CallGraph& /*graph*/) {
+  const Runtime* runtime = runtimeOf(program, RuntimeKind::Incremental);
+  if (runtime == nullptr || runtime->link == kNone || favorsSize(program.goal)) return;
+  program.workers.forEach(program.functionCount(), [&](u32 function) {
+    Function* fn = liveBody(program, function);
+    if (fn == nullptr) return;
+    for (const Value barrier : findBarriers(*fn, *runtime)) {
+      const bool isStatic = fn->isConstant(fn->operand(barrier, 0));
+      if (!isStatic && !fn->isCold(fn->blockOf(barrier))) guardBarrier(*fn, barrier, *runtime);
+    }
+  });
+  // The program now reads a global that __new writes.
+  clearDeclaredEffects(program);
+}
+
+}  // namespace whittle

@@ -1,0 +1,188 @@
+// Turns root lists back into shadow-stack code; see frame_plan.h.
+//
+// The collector scans every slot, also of a frame that a trap left behind, so each must hold 0 or a
+// live object from the moment the frame stands. Setting up therefore writes all slots, and a root
+// is stored only right before a GC point that lists it, where the input had it in a slot too. An
+// object that stays in a slot after that stays alive by it.
+
+#include <algorithm>
+
+#include "assemblyscript/frame_plan.h"
+#include "assemblyscript/stack_helpers.h"
+#include "assemblyscript/tracing.h"
+#include "ssa/users.h"
+
+namespace whittle {
+namespace {
+
+// A bigger frame is zeroed by a helper's loop.
+constexpr u32 kMaxInlineZeroedSlots = 24;
+
+// By function: whether a call to it may go on to recurse. An indirect call or the host always may.
+std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& graph) {
+  std::vector<u8> mayRecurse(program.functionCount());
+  for (u32 component = 0; component < graph.components.keyCount(); ++component) {
+    for (const u32 function : graph.components[component]) {
+      if (!program.module.functions[function].effects.has(Effect::Collects)) continue;
+      const Function* fn = program.body(function);
+      bool may = fn == nullptr || program.summaries[function].isRecursive;
+      for (const u32 callee : graph.callees[function]) may |= mayRecurse[callee] != 0;
+      if (!may) {
+        forEachInst(*fn, [&](Value value) {
+          may |= isCall(fn->op(value)) && fn->op(value) != Op::Call && isGcPoint(*fn, value);
+        });
+      }
+      mayRecurse[function] = may ? 1 : 0;
+    }
+  }
+  return mayRecurse;
+}
+
+class FrameWriter {
+ public:
+  FrameWriter(Function& fn, Context& context, const StackHelpers& helpers, FramePlan plan)
+      : fn_(fn),
+        context_(context),
+        runtime_(*context.program.runtime),
+        helpers_(helpers),
+        plan_(std::move(plan)),
+        isSmall_(favorsSize(context.goal)) {}
+
+  void write() {
+    report();
+    if (plan_.home) {
+      const std::vector<Value> exits = findExits();
+      setUp();
+      for (const Value exit : exits) pop(exit);
+    }
+    for (const GcPoint& point : plan_.points) writeRoots(point);
+  }
+
+ private:
+  Value frameBytes() { return fn_.i32(plan_.slotCount * kSlotBytes); }
+  Value frame(Emitter& emitter) const {
+    return frame_ ? frame_ : emitter.getGlobal(runtime_.stackPointer);
+  }
+
+  void report() {
+    u32 kept = 0;
+    for (const GcPoint& point : plan_.points) {
+      const auto count = std::ranges::count_if(
+          plan_.rootsOf(point), [](const Root& root) { return root.action != Root::Action::None; });
+      kept += static_cast<u32>(count);
+      const Block block = fn_.blockOf(point.call);
+      if (count == 0 || fn_.isCold(block) || !context_.loops().loopOf(block)) continue;
+      context_.notes.explainKept(Subject::Root, fn_.loc(point.call), true, reasonFor(point.call));
+    }
+    u32& removed = context_.notes.removed[static_cast<size_t>(Subject::Root)];
+    removed -= std::min(removed, kept);
+  }
+
+  std::string reasonFor(Value call) const {
+    if (fn_.op(call) != Op::Call) return "an indirect call may collect garbage";
+    const u32 callee = fn_.instr(call).a;
+    const FunctionDefinition& function = context_.module.functions[callee];
+    if (function.import) return "the host may call back in during " + function.import->name;
+    if (callee == runtime_.newObject) return "an allocation may collect garbage";
+    return function.name + " may collect garbage";
+  }
+
+  // The instructions before which the frame is popped. A path that only traps leaves it standing.
+  std::vector<Value> findExits() {
+    const Dominators& dominators = context_.dominators();
+    std::vector<Value> exits;
+    for (const Block block : plan_.region) {
+      if (fn_.op(fn_.terminator(block)) == Op::Return) exits.push_back(fn_.terminator(block));
+      const u32 count = static_cast<u32>(fn_.successors(block).size());
+      for (u32 index = 0; index < count; ++index) {
+        const Block target = fn_.successor(block, index);
+        if (dominators.dominates(plan_.home, target)) continue;
+        if (fn_.op(fn_.terminator(target)) == Op::Unreachable && fn_.isCold(target)) continue;
+        exits.push_back(fn_.terminator(count == 1 ? block : fn_.splitEdge(block, index)));
+      }
+    }
+    return exits;
+  }
+
+  void setUp() {
+    const auto first = std::ranges::find_if(plan_.points, &GcPoint::usesFrame);
+    const bool startsAtPoint = fn_.blockOf(first->call) == plan_.home;
+    const Value position = startsAtPoint ? first->call : fn_.terminator(plan_.home);
+    if (isSmall_ || plan_.slotCount > kMaxInlineZeroedSlots) {
+      Emitter emitter(fn_, position);
+      emitter.call(helpers_.pushZeros, {frameBytes()});
+      if (!isSmall_) frame_ = frame(emitter);
+      return;
+    }
+    frame_ = emitFramePush(fn_, position, frameBytes(), runtime_);
+    std::vector<u8> isWritten(plan_.slotCount + 1);
+    isWritten.back() = 1;
+    for (const Root& root : startsAtPoint ? plan_.rootsOf(*first) : std::span<Root>()) {
+      if (root.action == Root::Action::Store) isWritten[root.slot] = 1;
+    }
+    Emitter emitter(fn_, position);
+    for (u32 slot = 0; slot < plan_.slotCount; ++slot) {
+      if (isWritten[slot] != 0) continue;
+      if (isWritten[slot + 1] != 0) {
+        emitter.store(Op::I32Store, frame_, fn_.i32(0), slot * kSlotBytes);
+      } else {
+        emitter.store(Op::I64Store, frame_, fn_.zero(Type::I64), slot++ * kSlotBytes);
+      }
+    }
+  }
+
+  void pop(Value position) {
+    Emitter emitter(fn_, position);
+    if (frame_) {
+      emitter.setGlobal(runtime_.stackPointer, emitter.emit(Op::I32Add, {frame_, frameBytes()}));
+    } else {
+      emitter.call(runtime_.popFrame, {frameBytes()});
+    }
+  }
+
+  void writeRoots(const GcPoint& point) {
+    Emitter before(fn_, point.call);
+    std::vector<Value> pushed;
+    for (const Root& root : plan_.rootsOf(point)) {
+      if (root.action == Root::Action::Push) pushed.push_back(root.value);
+      if (root.action != Root::Action::Store) continue;
+      before.store(Op::I32Store, frame(before), root.value, root.slot * kSlotBytes);
+    }
+    if (pushed.empty()) return;
+    helpers_.emitPush(before, pushed);
+    Value next = fn_.next(point.call);
+    while (fn_.op(next) == Op::Result) next = fn_.next(next);
+    if (fn_.op(next) == Op::Unreachable) return;
+    const Value bytes = fn_.i32(static_cast<u32>(pushed.size()) * kSlotBytes);
+    Emitter(fn_, next).call(runtime_.popFrame, {bytes});
+  }
+
+  Function& fn_;
+  Context& context_;
+  const Runtime& runtime_;
+  const StackHelpers& helpers_;
+  FramePlan plan_;
+  bool isSmall_;
+  Value frame_;  // The frame's address, unless it is read from the stack pointer each time.
+};
+
+}  // namespace
+
+void layOutFrames(Program& program, const CallGraph& graph) {
+  if (!program.runtime || !program.runtime->hasLiftedFrames) return;
+  trimRoots(program, graph);
+  const std::vector<u8> mayRecurse = findPathsToRecursion(program, graph);
+  const u32 count = program.functionCount();
+  const StackHelpers helpers(program);
+  program.workers.forEach(count, [&](u32 function) {
+    Function* fn = liveBody(program, function);
+    if (fn == nullptr) return;
+    Context context(program, *fn);
+    FrameWriter(*fn, context, helpers, planFrame(*fn, context, mayRecurse)).write();
+  });
+  program.runtime->hasLiftedFrames = false;
+  // The collector now reads a stack pointer and slots that the program writes.
+  clearDeclaredEffects(program);
+}
+
+}  // namespace whittle

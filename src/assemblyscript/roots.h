@@ -1,0 +1,33 @@
+// What the passes on root lists share.
+
+#pragma once
+
+#include "assemblyscript/runtime.h"
+
+namespace whittle {
+
+inline constexpr u32 kSlotBytes = 4;
+
+// Among its roots a call has a frame mark for each of the input's frames that lay between its
+// function's entry and the call: one at first, and one more for each inlining. Their sum is how
+// much of the shadow stack the call may have above it without making a recursion overflow sooner.
+inline Value frameMark(Function& fn, u32 slotCount) {
+  return fn.integer(Type::I64, (u64{fn.index()} << 32) | slotCount);
+}
+inline bool isFrameMark(const Function& fn, Value root) { return fn.op(root) == Op::I64Const; }
+inline u32 markedSlots(const Function& fn, Value mark) { return fn.instr(mark).a; }
+
+inline bool isPermanent(const Function& fn, Value value, const Runtime& runtime) {
+  return fn.op(value) == Op::I32Const && runtime.isPermanent(fn.instr(value).a);
+}
+
+// The body of a function that may still run, else null.
+inline Function* liveBody(const Program& program, u32 function) {
+  return program.summaries[function].isLive ? program.body(function) : nullptr;
+}
+
+// Adds the function that reports an overflow and the one that pops a frame. The latter also shows
+// the general passes, while frames are lifted, that the stack pointer is no constant.
+void addStackFunctions(Program& program);
+
+}  // namespace whittle

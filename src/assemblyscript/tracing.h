@@ -1,0 +1,24 @@
+// The passes for the runtimes of asc 0.18 and later, in the order in which they run.
+
+#pragma once
+
+#include "ssa/context.h"
+
+namespace whittle {
+
+// Before any pass that merges or removes functions: keeps the names that recognition reads.
+void pinRuntimeNames(Module& module);
+
+void recognizeRuntime(Program& program, const CallGraph& graph);
+void liftFrames(Program& program, const CallGraph& graph);
+void trimRoots(Program& program, const CallGraph& graph);
+
+void removeBarriers(Function& fn, Context& context);
+void inlineBarriers(Program& program, const CallGraph& graph);
+void layOutFrames(Program& program, const CallGraph& graph);
+
+// Must run before lowering whenever Program::runtime is set, whichever passes ran. It lays out
+// frames that are still lifted and hands the runtime's functions to the general passes.
+void releaseRuntime(Program& program, const CallGraph& graph);
+
+}  // namespace whittle

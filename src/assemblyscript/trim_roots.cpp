@@ -1,0 +1,165 @@
+// Drops the roots that keep nothing alive: those of calls that cannot collect, repeated ones,
+// permanent objects, and parameters that every caller holds for the whole call.
+//
+// A caller holds an argument if it is among the call's roots, is permanent, or is a parameter that
+// is held in turn. The host holds nothing; asc's `export:` wrappers do that for it. The inliner
+// passes a call's roots on, so what was dropped here stays covered.
+//
+// Linear in the code and the root lists.
+
+#include <algorithm>
+
+#include "assemblyscript/roots.h"
+#include "assemblyscript/tracing.h"
+#include "ssa/users.h"
+
+namespace whittle {
+namespace {
+
+// Has a node for each parameter of each function, and of each type that is called indirectly.
+class HeldParameters {
+ public:
+  explicit HeldParameters(const Program& program) : program_(program), module_(program.module) {
+    numberNodes();
+    addOutsideCallers();
+    for (u32 function = 0; function < program.functionCount(); ++function) {
+      if (const Function* fn = liveBody(program, function)) addCalls(*fn);
+    }
+    spread();
+  }
+
+  bool isHeld(u32 function, u32 param) const {
+    return isLoose_[firstNodes_[function] + param] == 0;
+  }
+
+ private:
+  u32 firstNodeOfType(u32 type) const {
+    return firstNodes_[program_.functionCount() + module_.types[type].canonical];
+  }
+
+  void numberNodes() {
+    u32 count = 0;
+    const auto add = [&](u32 type) {
+      firstNodes_.push_back(count);
+      count += static_cast<u32>(module_.types[type].params.size());
+    };
+    for (const FunctionDefinition& function : module_.functions) add(function.type);
+    for (u32 type = 0; type < module_.types.size(); ++type) add(type);
+    isLoose_.assign(count, 0);
+  }
+
+  void loosen(u32 node) {
+    if (isLoose_[node] == 0) pending_.push_back(node);
+    isLoose_[node] = 1;
+  }
+
+  // Whether only call_indirect can reach a function whose address is taken.
+  bool areTablesPrivate() const {
+    const auto isOne = [](u8 flag) { return flag != 0; };
+    const auto isTable = [](const Export& item) { return item.kind == ExternalKind::Table; };
+    const auto isReference = [](Type type) { return type.isReference(); };
+    const auto passesReferences = [&](const TypeDefinition& type) {
+      return std::ranges::any_of(type.params, isReference) ||
+             std::ranges::any_of(type.results, isReference);
+    };
+    return std::ranges::all_of(findConstantTables(program_), isOne) &&
+           std::ranges::none_of(module_.exports, isTable) &&
+           std::ranges::none_of(module_.types, passesReferences) &&
+           std::ranges::none_of(module_.globals, isReference, &Global::type);
+  }
+
+  void addOutsideCallers() {
+    std::vector<u8> isExported(program_.functionCount());
+    for (const Export& item : module_.exports) {
+      if (item.kind == ExternalKind::Function) isExported[item.index] = 1;
+    }
+    const bool isPrivate = areTablesPrivate();
+    for (u32 function = 0; function < program_.functionCount(); ++function) {
+      const bool isTaken = program_.summaries[function].isAddressTaken;
+      // A pinned function may gain callers, and calls to `abort` list no roots.
+      const bool isOpen = isExported[function] != 0 || program_.directives[function].isPinned ||
+                          (isTaken && !isPrivate);
+      const u32 type = module_.functions[function].type;
+      for (u32 param = 0; param < module_.types[type].params.size(); ++param) {
+        const u32 node = firstNodes_[function] + param;
+        if (isOpen) loosen(node);
+        if (isTaken) forwards_.emplace_back(firstNodeOfType(type) + param, node);
+      }
+    }
+  }
+
+  void addCalls(const Function& fn) {
+    const Values params = fn.params(Function::entry());
+    forEachInst(fn, [&](Value call) {
+      const Instr& instr = fn.instr(call);
+      if (!isCall(instr.op) || !isGcPoint(fn, call)) return;
+      const u32 first = isDirectCall(instr.op) ? firstNodes_[instr.a] : firstNodeOfType(instr.a);
+      const Values roots = fn.roots(call);
+      for (u32 index = 0; index < calleeSignature(module_, instr).params.size(); ++index) {
+        const Value argument = fn.operand(call, index);
+        if (isPermanent(fn, argument, *program_.runtime) ||
+            std::ranges::contains(roots, argument)) {
+          continue;
+        }
+        const auto param = std::ranges::find(params, argument);
+        if (param == params.end()) {
+          loosen(first + index);
+        } else {
+          const u32 position = static_cast<u32>(param - params.begin());
+          forwards_.emplace_back(firstNodes_[fn.index()] + position, first + index);
+        }
+      }
+    });
+  }
+
+  void spread() {
+    const Grouped<u32> receivers(static_cast<u32>(isLoose_.size()), [&](auto add) {
+      for (const auto& [from, to] : forwards_) add(from, to);
+    });
+    while (!pending_.empty()) {
+      const u32 node = pending_.back();
+      pending_.pop_back();
+      for (const u32 receiver : receivers[node]) loosen(receiver);
+    }
+  }
+
+  const Program& program_;
+  const Module& module_;
+  std::vector<u32> firstNodes_;
+  std::vector<u8> isLoose_;
+  std::vector<u32> pending_;
+  std::vector<std::pair<u32, u32>> forwards_;
+};
+
+void trimFunctionRoots(Function& fn, const HeldParameters& held, const Runtime& runtime) {
+  // The last call that listed each value; a held parameter has itself.
+  IdMap<Value, Value> listedBy(fn.valueCount());
+  const Values params = fn.params(Function::entry());
+  for (u32 index = 0; index < params.size(); ++index) {
+    if (held.isHeld(fn.index(), index)) listedBy[params[index]] = params[index];
+  }
+  std::vector<Value> kept;
+  forEachInst(fn, [&](Value call) {
+    if (!isCall(fn.op(call)) || fn.roots(call).empty()) return;
+    kept.clear();
+    for (const Value root : isGcPoint(fn, call) ? fn.roots(call) : Values()) {
+      const bool isListed = listedBy[root] == call || listedBy[root] == root;
+      if (isListed || isPermanent(fn, root, runtime)) continue;
+      listedBy[root] = call;
+      kept.push_back(root);
+    }
+    fn.setRoots(call, kept);
+  });
+}
+
+}  // namespace
+
+void trimRoots(Program& program, const CallGraph& /*graph*/) {
+  if (!program.runtime || !program.runtime->hasLiftedFrames) return;
+  const HeldParameters held(program);
+  program.workers.forEach(program.functionCount(), [&](u32 function) {
+    if (Function* fn = liveBody(program, function)) trimFunctionRoots(*fn, held, *program.runtime);
+  });
+}
+
+}  // namespace whittle

@@ -74,6 +74,28 @@ u32 Module::functionType(std::span<const Type> params, std::span<const Type> res
   return count;
 }
 
+u32 Module::countOf(ExternalKind kind) const {
+  const std::array counts = {functions.size(), tables.size(), memories.size(), globals.size(),
+                             tags.size()};
+  return static_cast<u32>(counts[static_cast<u32>(kind)]);
+}
+
+u32 Module::importCountOf(ExternalKind kind) const {
+  u32 count = 0;
+  while (count < countOf(kind) && entity(kind, count).import) ++count;
+  return count;
+}
+
+const Entity& Module::entity(ExternalKind kind, u32 index) const {
+  switch (kind) {
+    case ExternalKind::Function: return functions[index];
+    case ExternalKind::Table: return tables[index];
+    case ExternalKind::Memory: return memories[index];
+    case ExternalKind::Global: return globals[index];
+    default: return tags[index];
+  }
+}
+
 HeapType Module::topOf(HeapType heap) const {
   using enum HeapType;
   if (isTypeIndex(heap)) {
@@ -89,6 +111,11 @@ bool Module::isSubtype(Type sub, Type super) const {
   if (!sub.isReference() || !super.isReference()) return false;
   if (sub.isNullable() && !super.isNullable()) return false;
   return isHeapSubtype(*this, sub.heap(), super.heap());
+}
+
+bool Module::areSubtypes(std::span<const Type> subs, std::span<const Type> supers) const {
+  return std::ranges::equal(subs, supers,
+                            [&](Type sub, Type super) { return isSubtype(sub, super); });
 }
 
 Type Module::leastUpperBound(Type first, Type second) const {

@@ -16,6 +16,9 @@ namespace whittle {
 using ConstantExpression = std::vector<Instr>;
 
 enum class ExternalKind : u8 { Function, Table, Memory, Global, Tag };
+inline constexpr std::array kExternalKinds = {ExternalKind::Function, ExternalKind::Table,
+                                              ExternalKind::Memory, ExternalKind::Global,
+                                              ExternalKind::Tag};
 
 struct Import {
   std::string module, name;
@@ -124,7 +127,12 @@ struct Module {
   // kNone if there is none.
   u32 findFunctionType(std::span<const Type> params, std::span<const Type> results) const;
 
+  u32 countOf(ExternalKind kind) const;
+  u32 importCountOf(ExternalKind kind) const;
+  const Entity& entity(ExternalKind kind, u32 index) const;
+
   bool isSubtype(Type sub, Type super) const;
+  bool areSubtypes(std::span<const Type> subs, std::span<const Type> supers) const;
   // Any, Func, Extern or Exn: the top of the hierarchy that `heap` is in.
   HeapType topOf(HeapType heap) const;
   // Void if there is none.

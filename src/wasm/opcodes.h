@@ -21,26 +21,26 @@ enum class Op : u16 {
 // How an instruction's immediates are encoded, and where Instr keeps them.
 enum class Immediate : u8 {
   None,
-  Block,        // a: BlockType bits, b: the label that it defines
-  TryTable,     // a: pool offset of {BlockType bits, count, count x {CatchKind, tag, label}}, b: label
-  Label,        // a: label
-  LabelTable,   // a: pool offset of the labels, b: their count with the default, which is last
-  CastBranch,   // a: label, b: pool offset of {source Type bits, target Type bits}
-  Local,        // a
-  Global,       // a
-  Function,     // a
-  Table,        // a
-  Tag,          // a
-  Data,         // a
-  Element,      // a
-  TypeIndex,    // a
-  TypeTable,    // a: type, b: table
-  TypeField,    // a: type, b: field
-  TypeCount,    // a: type, b: number of elements
-  TypeData,     // a: type, b: data segment
-  TypeElement,  // a: type, b: element segment
-  TypeType,     // a: destination type, b: source type
-  TableTable,   // a: destination table, b: source table
+  Block,     // a: BlockType bits, b: the label that it defines
+  TryTable,  // a: pool offset of {BlockType bits, count, count x {CatchKind, tag, label}}, b: label
+  Label,     // a: label
+  LabelTable,    // a: pool offset of the labels, b: their count with the default, which is last
+  CastBranch,    // a: label, b: pool offset of {source Type bits, target Type bits}
+  Local,         // a
+  Global,        // a
+  Function,      // a
+  Table,         // a
+  Tag,           // a
+  Data,          // a
+  Element,       // a
+  TypeIndex,     // a
+  TypeTable,     // a: type, b: table
+  TypeField,     // a: type, b: field
+  TypeCount,     // a: type, b: number of elements
+  TypeData,      // a: type, b: data segment
+  TypeElement,   // a: type, b: element segment
+  TypeType,      // a: destination type, b: source type
+  TableTable,    // a: destination table, b: source table
   ElementTable,  // a: element segment, b: table
   Memory,        // memory
   MemoryMemory,  // memory: destination, a: source memory
@@ -57,6 +57,9 @@ enum class Immediate : u8 {
   HeapType,      // a: Type bits of the reference type, with its nullability (ref.null, test, cast)
   Reserved,      // a zero byte
 };
+
+// The prefix of the opcodes that have no encoding.
+inline constexpr u8 kSsaOnlyPrefix = 0xff;
 
 struct OpInfo {
   std::span<const Type::Kind> params() const { return {paramKinds.data(), paramCount}; }

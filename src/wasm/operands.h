@@ -70,6 +70,10 @@ constexpr bool isDirectCall(Op op) { return op == Op::Call || op == Op::ReturnCa
 constexpr bool isCall(Op op) {
   return op == Op::Call || op == Op::CallIndirect || op == Op::CallRef || isTailCall(op);
 }
+constexpr bool namesDataSegment(Op op) {
+  return op == Op::MemoryInit || op == Op::DataDrop || op == Op::ArrayNewData ||
+         op == Op::ArrayInitData;
+}
 constexpr bool isConstant(Op op) {
   return op == Op::I32Const || op == Op::I64Const || op == Op::F32Const || op == Op::F64Const ||
          op == Op::V128Const || op == Op::RefNull;

@@ -1,0 +1,79 @@
+// The passes for the reference-counting runtime of AssemblyScript 0.8 to 0.17. The argument for
+// their soundness opens remove_pairs.cpp.
+
+#pragma once
+
+#include <optional>
+
+#include "assemblyscript/runtime.h"
+
+namespace whittle {
+
+// An object's count is in the low bits of a word of its header. The rest is the cycle collector's.
+inline constexpr u32 kCountMask = (1U << 28) - 1;
+inline constexpr u32 kCountOffsetInHeader = 4;
+
+// Functions are kNone where the module lacks them, and are pinned otherwise.
+struct CountedRuntime {
+  // A call that has a handler ends its block, and is left to count as any other call.
+  static bool isPlainCall(const Function& fn, Value value, u32 callee) {
+    return fn.isCallTo(value, callee) && !fn.isTerminator(value);
+  }
+  bool isRetain(const Function& fn, Value value) const { return isPlainCall(fn, value, retain); }
+  bool isRelease(const Function& fn, Value value) const { return isPlainCall(fn, value, release); }
+  bool isAllocation(const Function& fn, Value value) const {
+    return isPlainCall(fn, value, allocate);
+  }
+  bool isCount(const Function& fn, Value value) const {
+    return isRetain(fn, value) || isRelease(fn, value);
+  }
+  // Null, or the address of static data. Neither is counted.
+  bool isStatic(const Function& fn, Value value) const;
+  // A call to the `abort` import, after which nothing runs.
+  bool isAbort(const Function& fn, Value value) const;
+  // A block that only aborts or traps.
+  bool isDeadEnd(const Function& fn, Block block) const;
+
+  u32 retain = kNone, release = kNone, decrement = kNone, collect = kNone, abort = kNone;
+  u32 allocate = kNone;  // Takes a size and a class id, and returns an object at count 0.
+  std::vector<u32> allocatorFunctions;
+
+  u32 heapBase = 0;
+  u32 headerSize = 0;
+  bool hasCycles = false;  // asc leaves the cycle collector out when no class can form a cycle.
+  bool allocatorCollects = false;
+};
+
+// Recognises the runtime if that has not been done. Null if the module has another, or none.
+const CountedRuntime* findCountedRuntime(Program& program, const CallGraph& graph);
+
+void recognizeCounting(Program& program, const CallGraph& graph);
+void removeCountPairs(Program& program, const CallGraph& graph);
+void finalizeCounts(Program& program, const CallGraph& graph);
+void inlineCounts(Function& fn, Context& context);
+
+// --- Steps that those passes share.
+
+inline constexpr const char* kFirstCountReason = "it is the first count of a new object";
+
+// The value of an i32 constant, or of an immutable global that holds one.
+std::optional<u32> knownAddress(const Function& fn, Value value);
+
+// Removes a retain or a release, and counts it for the report.
+void removeCountCall(Function& fn, Value call, const CountedRuntime& runtime, Notes& notes);
+void removeStaticCounts(Function& fn, const CountedRuntime& runtime, Notes& notes);
+void moveReturnedRetains(Program& program, const CallGraph& graph, const CountedRuntime& runtime);
+
+// Visits the functions that the host can reach, callees first.
+template <typename Visit>
+void forEachLiveBody(const Program& program, const CallGraph& graph, Visit visit) {
+  for (u32 component = 0; component < graph.components.keyCount(); ++component) {
+    for (const u32 function : graph.components[component]) {
+      if (program.body(function) && program.summaries[function].isLive) {
+        visit(*program.body(function));
+      }
+    }
+  }
+}
+
+}  // namespace whittle

@@ -1,0 +1,83 @@
+// The counts that a function owns.
+//
+// A hold is one count, carried by a value. It starts at a retain, or at a call that returns a
+// retained value, passes through joins, and ends at a release or a return. Holds that meet at a
+// join form a group. A group is balanced when, on every path, each of its holds ends exactly once.
+
+#pragma once
+
+#include "assemblyscript/counting/origins.h"
+#include "support/function_ref.h"
+
+namespace whittle {
+
+// Why a retain or release stays.
+enum class Reason : u8 {
+  None,
+  // These also mean that the group is not balanced, or not known to be.
+  NeverReleased,
+  Stored,
+  Thrown,
+  NotRetained,
+  Unbalanced,
+  TooManyHolds,
+  // These groups are balanced.
+  Returned,
+  FromCall,
+  Allocation,
+  MayBeUncounted,
+  MayDie,
+  MayLeakCycle,
+};
+
+class Holds {
+ public:
+  Holds(const Function& fn, const CountedRuntime& runtime, const Origins& origins);
+
+  // Groups are numbered like the values.
+  u32 groupOf(Value value) const { return groups_[value]; }
+  // What keeps a value's group, as far as its shape tells.
+  Reason reasonFor(Value value) const { return reasons_[groupOf(value)]; }
+  bool isBalanced(Value value) const {
+    return reasonFor(value) == Reason::None || reasonFor(value) >= Reason::Returned;
+  }
+
+  // Visits each instruction with the balanced holds that are open before it, the oldest first. A
+  // hold that the instruction is about to release is among them.
+  using Visit = FunctionRef<void(Value inst, Values open)>;
+  void walk(Visit visit) const;
+
+ private:
+  struct OpenHold {
+    Value value;
+    // A test has shown it to be null or static, so it may end or not.
+    bool isStatic = false;
+  };
+  using OpenHolds = std::vector<OpenHold>;
+
+  void findGroups();
+  void findReasons();
+  void keep(Value value, Reason reason);
+  void checkBalance();
+  Value endedBy(Value inst) const;
+  void open(OpenHolds& holds, Value value);
+  void close(OpenHolds& holds, Value value);
+  void followEdge(Block from, u32 successor, OpenHolds holds, IdMap<Block, u8>& isReached);
+  void meet(OpenHolds& known, const OpenHolds& arriving);
+
+  const Function& fn_;
+  const CountedRuntime& runtime_;
+  const Origins& origins_;
+  IdMap<Value, u8> carriesHold_;
+  IdMap<Value, u32> groups_;
+  std::vector<Reason> reasons_;
+  IdMap<Block, OpenHolds> atEntry_;
+};
+
+// Two values that a branch has found equal. `second` is none where `first` is zero.
+struct Equality {
+  Value first, second;
+};
+std::optional<Equality> equalityOnEdge(const Function& fn, Block from, u32 successor);
+
+}  // namespace whittle

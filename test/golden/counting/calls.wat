@@ -1,0 +1,122 @@
+;; What is known across calls.
+;; shared
+;; include: runtime.inc
+;; passes: post-assemblyscript
+
+;; A parameter is borrowed when every caller holds it.
+;; run: f() = 1
+;; removed: retain 1, release 1
+(func $use (param $a i32) (result i32)
+  (local.set $a (call $~lib/rt/pure/__retain (local.get $a)))
+  (call $dropSeven)
+  (i32.load (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+(func $f (export "f") (result i32) (local $a i32)
+  (local.set $a (call $make (i32.const 1)))
+  (call $use (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+
+;; One caller that passes a global is enough to keep the pair.
+;; run: g() = 7, f() = 1
+;; removed: retain 0, release 0
+;; kept: may lose its other counts
+(func $use (param $a i32) (result i32)
+  (local.set $a (call $~lib/rt/pure/__retain (local.get $a)))
+  (call $dropSeven)
+  (i32.load (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+(func $f (export "f") (result i32) (local $a i32)
+  (local.set $a (call $make (i32.const 1)))
+  (call $use (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+(func $g (export "g") (result i32) (call $use (global.get $seven)))
+
+;; Calls through a private table are known.
+;; run: f() = 1
+;; removed: retain 1, release 1
+(table 1 funcref)
+(elem (i32.const 0) $use)
+(func $use (param $a i32) (result i32)
+  (local.set $a (call $~lib/rt/pure/__retain (local.get $a)))
+  (call $dropSeven)
+  (i32.load (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+(func $f (export "f") (result i32) (local $a i32)
+  (local.set $a (call $make (i32.const 1)))
+  (call_indirect (param i32) (result i32) (local.get $a) (i32.const 0))
+  (call $~lib/rt/pure/__release (local.get $a)))
+
+;; They count against borrowing like any other.
+;; run: f() = 7
+;; removed: retain 0, release 0
+;; kept: may lose its other counts
+(table 1 funcref)
+(elem (i32.const 0) $use)
+(func $use (param $a i32) (result i32)
+  (local.set $a (call $~lib/rt/pure/__retain (local.get $a)))
+  (call $dropSeven)
+  (i32.load (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+(func $f (export "f") (result i32)
+  (call_indirect (param i32) (result i32) (global.get $seven) (i32.const 0)))
+
+;; The host can call what is in an exported table.
+;; run: f() = 1
+;; removed: retain 0, release 0
+;; kept: no other count
+(table (export "table") 1 funcref)
+(elem (i32.const 0) $use)
+(func $use (param $a i32) (result i32)
+  (local.set $a (call $~lib/rt/pure/__retain (local.get $a)))
+  (call $dropSeven)
+  (i32.load (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+(func $f (export "f") (result i32) (local $a i32)
+  (local.set $a (call $make (i32.const 1)))
+  (call $use (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+
+;; A callee that frees only its own temporary is harmless.
+;; run: f() = 7
+;; removed: retain 1, release 1
+(func $work (call $~lib/rt/pure/__release (call $make (i32.const 1))))
+(func $f (export "f") (result i32) (local $a i32)
+  (local.set $a (call $~lib/rt/pure/__retain (global.get $seven)))
+  (call $work)
+  (i32.load (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+
+;; It is not if it moves a reference into the temporary, which would release it.
+;; run: f() = 7
+;; removed: retain 0, release 0
+;; kept: may lose its other counts
+(func $work (local $box i32)
+  (local.set $box (call $make (i32.const 1)))
+  (i32.store offset=4 (local.get $box) (global.get $seven))
+  (global.set $seven (i32.const 0))
+  (call $~lib/rt/pure/__release (local.get $box)))
+(func $f (export "f") (result i32) (local $a i32)
+  (local.set $a (call $~lib/rt/pure/__retain (global.get $seven)))
+  (call $work)
+  (i32.load (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))
+
+;; A returned retain cancels the caller's release.
+;; run: f() = 7
+;; removed: retain 1, release 1
+(func $get (result i32) (call $~lib/rt/pure/__retain (global.get $seven)))
+(func $getChecked (result i32) (local $a i32)
+  (if (i32.eqz (local.tee $a (call $get))) (then (call $abort) (unreachable)))
+  (local.get $a))
+(func $f (export "f") (result i32) (local $a i32)
+  (i32.load (local.tee $a (call $getChecked)))
+  (call $~lib/rt/pure/__release (local.get $a)))
+
+;; It stays in a function that goes on to drop the other count.
+;; run: f() = 7
+;; removed: retain 0, release 0
+;; kept: is returned
+(func $take (result i32) (call $~lib/rt/pure/__retain (global.get $seven)) (call $dropSeven))
+(func $f (export "f") (result i32) (local $a i32)
+  (i32.load (local.tee $a (call $take)))
+  (call $~lib/rt/pure/__release (local.get $a)))

@@ -17,7 +17,9 @@ Type tableAddress(const Module& module, u32 table) {
   return module.tables[table].limits.addressType();
 }
 // A copy's length has to fit both sides.
-InstrType typeOfCopy(Type to, Type from) { return {{to, from, to == from ? to : Type::I32}}; }
+InstrType typeOfCopy(Type to, Type from) {
+  return InstrType::of({to, from, to == from ? to : Type::I32});
+}
 
 InstrType typeOfCall(const Module& module, const Instr& call) {
   Signature signature = calleeSignature(module, call);
@@ -37,25 +39,25 @@ InstrType typeOfAggregateOp(const Module& module, const Instr& instr) {
   const auto field = [&](u32 index) { return fields[index].type.unpacked(); };
   switch (instr.op) {
     case StructNew: return {fields, static_cast<u32>(fields.size()), made};
-    case StructNewDefault: return {{}, made};
+    case StructNewDefault: return InstrType::of({}, made);
     case StructGet:
     case StructGetS:
-    case StructGetU: return {{object}, field(instr.b)};
-    case StructSet: return {{object, field(instr.b)}};
-    case ArrayNew: return {{field(0), kI32}, made};
-    case ArrayNewDefault: return {{kI32}, made};
+    case StructGetU: return InstrType::of({object}, field(instr.b));
+    case StructSet: return InstrType::of({object, field(instr.b)});
+    case ArrayNew: return InstrType::of({field(0), kI32}, made);
+    case ArrayNewDefault: return InstrType::of({kI32}, made);
     case ArrayNewFixed: return {fields, instr.b, made};
     case ArrayNewData:
-    case ArrayNewElem: return {{kI32, kI32}, made};
+    case ArrayNewElem: return InstrType::of({kI32, kI32}, made);
     case ArrayGet:
     case ArrayGetS:
-    case ArrayGetU: return {{object, kI32}, field(0)};
-    case ArraySet: return {{object, kI32, field(0)}};
-    case ArrayFill: return {{object, kI32, field(0), kI32}};
-    case ArrayCopy: return {{object, kI32, nullableRef(instr.b), kI32, kI32}};
+    case ArrayGetU: return InstrType::of({object, kI32}, field(0));
+    case ArraySet: return InstrType::of({object, kI32, field(0)});
+    case ArrayFill: return InstrType::of({object, kI32, field(0), kI32});
+    case ArrayCopy: return InstrType::of({object, kI32, nullableRef(instr.b), kI32, kI32});
     default:
       assert(instr.op == ArrayInitData || instr.op == ArrayInitElem);
-      return {{object, kI32, kI32, kI32}};
+      return InstrType::of({object, kI32, kI32, kI32});
   }
 }
 
@@ -66,18 +68,18 @@ InstrType typeOfStorageOp(const Module& module, const Instr& instr) {
   const auto index = [&] { return tableAddress(module, instr.a); };
   const auto element = [&] { return module.tables[instr.a].type; };
   switch (instr.op) {
-    case MemorySize: return {{}, address()};
-    case MemoryGrow: return {{address()}, address()};
-    case MemoryFill: return {{address(), kI32, address()}};
+    case MemorySize: return InstrType::of({}, address());
+    case MemoryGrow: return InstrType::of({address()}, address());
+    case MemoryFill: return InstrType::of({address(), kI32, address()});
     case MemoryCopy: return typeOfCopy(address(), memoryAddress(module, instr.a));
-    case MemoryInit: return {{address(), kI32, kI32}};
-    case TableGet: return {{index()}, element()};
-    case TableSet: return {{index(), element()}};
-    case TableSize: return {{}, index()};
-    case TableGrow: return {{element(), index()}, index()};
-    case TableFill: return {{index(), element(), index()}};
+    case MemoryInit: return InstrType::of({address(), kI32, kI32});
+    case TableGet: return InstrType::of({index()}, element());
+    case TableSet: return InstrType::of({index(), element()});
+    case TableSize: return InstrType::of({}, index());
+    case TableGrow: return InstrType::of({element(), index()}, index());
+    case TableFill: return InstrType::of({index(), element(), index()});
     case TableCopy: return typeOfCopy(index(), tableAddress(module, instr.b));
-    case TableInit: return {{tableAddress(module, instr.b), kI32, kI32}};
+    case TableInit: return InstrType::of({tableAddress(module, instr.b), kI32, kI32});
     default: return typeOfAggregateOp(module, instr);
   }
 }
@@ -95,38 +97,43 @@ InstrType typeOfVariableOp(const Module& module, const Instr& instr, std::span<c
   const auto local = [&] { return locals.empty() ? kAny : locals[instr.a]; };
   const auto top = [&] { return nullableRef(module.topOf(immediate.heap())); };
   switch (instr.op) {
-    case LocalGet: return {{}, local()};
-    case LocalSet: return {{local()}};
-    case LocalTee: return {{local()}, local()};
-    case GlobalGet: return {{}, module.globals[instr.a].type};
-    case GlobalSet: return {{module.globals[instr.a].type}};
-    case Drop: return {{kAny}};
-    case Select: return {{kAny, kAny, kI32}, kAny};
-    case SelectTyped: return {{immediate, immediate, kI32}, immediate};
+    case LocalGet: return InstrType::of({}, local());
+    case LocalSet: return InstrType::of({local()});
+    case LocalTee: return InstrType::of({local()}, local());
+    case GlobalGet: return InstrType::of({}, module.globals[instr.a].type);
+    case GlobalSet: return InstrType::of({module.globals[instr.a].type});
+    case Drop: return InstrType::of({kAny});
+    case Select: return InstrType::of({kAny, kAny, kI32}, kAny);
+    case SelectTyped: return InstrType::of({immediate, immediate, kI32}, immediate);
     case Throw: return InstrType(module.signatureOfType(module.tags[instr.a].type));
-    case ThrowRef: return {{nullableRef(HeapType::Exn)}};
-    case RefNull: return {{}, immediate};
-    case RefIsNull: return {{kAny}, kI32};
-    case RefFunc: return {{}, typeOfFunctionReference(module, instr.a)};
-    case RefEq: return {{nullableRef(HeapType::Eq), nullableRef(HeapType::Eq)}, kI32};
-    case RefAsNonNull: return {{kAny}, kAny};
-    case RefTest: return {{top()}, kI32};
-    case RefCast: return {{top()}, immediate};
-    case AnyConvertExtern: return {{nullableRef(HeapType::Extern)}, nullableRef(HeapType::Any)};
-    case ExternConvertAny: return {{nullableRef(HeapType::Any)}, nullableRef(HeapType::Extern)};
-    case RefI31: return {{kI32}, Type::reference(HeapType::I31, false)};
+    case ThrowRef: return InstrType::of({nullableRef(HeapType::Exn)});
+    case RefNull: return InstrType::of({}, immediate);
+    case RefIsNull: return InstrType::of({kAny}, kI32);
+    case RefFunc: return InstrType::of({}, typeOfFunctionReference(module, instr.a));
+    case RefEq: return InstrType::of({nullableRef(HeapType::Eq), nullableRef(HeapType::Eq)}, kI32);
+    case RefAsNonNull: return InstrType::of({kAny}, kAny);
+    case RefTest: return InstrType::of({top()}, kI32);
+    case RefCast: return InstrType::of({top()}, immediate);
+    case AnyConvertExtern:
+      return InstrType::of({nullableRef(HeapType::Extern)}, nullableRef(HeapType::Any));
+    case ExternConvertAny:
+      return InstrType::of({nullableRef(HeapType::Any)}, nullableRef(HeapType::Extern));
+    case RefI31: return InstrType::of({kI32}, Type::reference(HeapType::I31, false));
     case I31GetS:
-    case I31GetU: return {{nullableRef(HeapType::I31)}, kI32};
-    case ArrayLen: return {{nullableRef(HeapType::Array)}, kI32};
+    case I31GetU: return InstrType::of({nullableRef(HeapType::I31)}, kI32);
+    case ArrayLen: return InstrType::of({nullableRef(HeapType::Array)}, kI32);
     default: return isCall(instr.op) ? typeOfCall(module, instr) : typeOfStorageOp(module, instr);
   }
 }
 
 }  // namespace
 
-InstrType::InstrType(std::initializer_list<Type> params, Type result)
-    : trailingCount_(static_cast<u32>(params.size())), result_(result) {
-  std::copy(params.begin(), params.end(), trailing_.begin());
+InstrType InstrType::of(std::initializer_list<Type> params, Type result) {
+  InstrType type;
+  type.trailingCount_ = static_cast<u32>(params.size());
+  std::copy(params.begin(), params.end(), type.trailing_.begin());
+  type.result_ = result;
+  return type;
 }
 
 InstrType::InstrType(Signature signature, Type last)

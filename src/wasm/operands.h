@@ -11,7 +11,7 @@ namespace whittle {
 class InstrType {
  public:
   InstrType() = default;
-  InstrType(std::initializer_list<Type> params, Type result = Type::Void);
+  static InstrType of(std::initializer_list<Type> params, Type result = Type::Void);
   // `last`, unless Void, is popped above the signature's parameters.
   explicit InstrType(Signature signature, Type last = Type::Void);
   // One operand for each field, or `count` of them for a lone field.

@@ -113,6 +113,7 @@ class RuntimeMatcher {
     runtime_.free = function(variant_.allocator, "__free", 1, 0);
     if (variant_.kind != RuntimeKind::Incremental) return;
     runtime_.link = function(variant_.collector, "__link", 3, 0);
+    runtime_.step = function(variant_.collector, "step", 0, 1);
     runtime_.visitStack = function(variant_.collector, "visitStack", 1, 0);
     runtime_.stackCheck = function("", kStackCheckName, 0, 0);
   }
@@ -135,7 +136,8 @@ class RuntimeMatcher {
     runtime_.state = findGlobal(module_, "~lib/rt/itcms/state");
     const auto dataEnd = initialValue(module_, findGlobal(module_, "~lib/memory/__data_end"));
     runtime_.dataEnd = dataEnd.value_or(0);
-    return dataEnd && initialValue(module_, runtime_.stackPointer) == runtime_.heapBase &&
+    return signaturesMatch_ && runtime_.step != kNone && dataEnd &&
+           initialValue(module_, runtime_.stackPointer) == runtime_.heapBase &&
            initialValue(module_, runtime_.state) == 0U &&
            contains(runtime_.visitStack, Op::GlobalGet, runtime_.stackPointer) &&
            contains(runtime_.newObject, Op::Call,

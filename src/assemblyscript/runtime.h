@@ -20,6 +20,7 @@ inline constexpr u32 kPreviousBefore = 12;
 inline constexpr u32 kClassIdBefore = 8;
 inline constexpr u32 kObjectSizeBefore = 4;
 
+struct AllocationFacts;
 struct CountedRuntime;
 
 // Indices are kNone for what the module lacks. Each function here is pinned until releaseRuntime.
@@ -35,6 +36,7 @@ struct Runtime {
   u32 link = kNone;       // __link(parent, child, expectMultiple); only when Incremental
   u32 collect = kNone, pin = kNone, unpin = kNone;
   u32 alloc = kNone, realloc = kNone, free = kNone;  // The allocator's __alloc and so on.
+  u32 step = kNone;                                  // Of the incremental collector.
   u32 abort = kNone;
 
   // The shadow stack's functions. These two of asc's are not pinned.
@@ -47,7 +49,7 @@ struct Runtime {
 
   u32 dataEnd = 0, heapBase = 0;
   std::vector<u32> permanentObjects;  // Sorted.
-  // A __finalize, a visitor of the user's or tracing sees every object, so none may be removed.
+  // The collector runs code with effects, such as a __finalize, so no object may be removed.
   bool observesObjects = false;
 
   // Whether calls list their roots. A function that was too big to lift keeps its own frame.
@@ -55,6 +57,7 @@ struct Runtime {
   std::vector<u32> unliftedFunctions;
 
   std::vector<u32> pinned;
+  std::shared_ptr<AllocationFacts> allocation;
   std::shared_ptr<CountedRuntime> counted;  // Only when Counted.
 };
 

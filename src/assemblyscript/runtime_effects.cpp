@@ -123,6 +123,7 @@ void declareRuntimeEffects(Program& program, const CallGraph& graph) {
     program.directives[function].extraEffects = kRuntimeState;
   }
   pinFunction(program, runtime.abort);
+  pinFunction(program, runtime.step);
 
   const bool hasShadowStack = runtime.kind == RuntimeKind::Incremental;
   if (hasShadowStack) {

@@ -17,6 +17,10 @@ void removeBarriers(Function& fn, Context& context);
 void inlineBarriers(Program& program, const CallGraph& graph);
 void layOutFrames(Program& program, const CallGraph& graph);
 
+// For tests: see stress.cpp.
+void stressRoots(Program& program, const CallGraph& graph);
+void stressBarriers(Program& program, const CallGraph& graph);
+
 // Must run before lowering whenever Program::runtime is set, whichever passes ran. It lays out
 // frames that are still lifted and hands the runtime's functions to the general passes.
 void releaseRuntime(Program& program, const CallGraph& graph);

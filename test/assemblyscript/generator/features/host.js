@@ -1,0 +1,17 @@
+// The host answers `reenter` by calling `churn`.
+export const host = {
+  declarations: `
+    @external("host", "log") declare function log(value: i32): void;
+    @external("host", "reenter") declare function reenter(): void;
+    export function churn(): void {
+      __collect();
+      for (let i = 0; i < 6; i++) globalMaybe = chain(new Item(i), i & 1 ? globalMaybe : null);
+    }`,
+  statements: [
+    "log($Int);",
+    "reenter();",
+    "__collect();",
+    `{ let $id = new Item($Int); __pin(changetype<usize>($id)); $id.next = new Item(3); reenter();
+       __unpin(changetype<usize>($id)); $id.next = new Item(4); $block mix(weigh($id)); }`,
+  ],
+};

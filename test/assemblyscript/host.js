@@ -1,0 +1,46 @@
+// Runs AssemblyScript modules. Addresses may differ after optimizing, so this host reads no others
+// than an abort's message.
+
+function readString({ buffer }, address) {
+  if (address === 0) return "";
+  const bytes = new DataView(buffer).getUint32(address - 4, true);
+  return Buffer.from(buffer, address, bytes).toString("utf16le");
+}
+
+export class Abort extends Error {}
+
+/** Returns the exports. `host` has the imports of the module "host". */
+export function instantiate(binary, host = {}) {
+  const env = {
+    abort(message) {
+      throw new Abort(readString(exports.memory, message));
+    },
+    seed: () => 1,
+  };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env, host });
+  return exports;
+}
+
+/** What a call returns, or how it fails. */
+export function outcomeOf(call) {
+  try {
+    return call();
+  } catch (error) {
+    if (error instanceof Abort) return `abort: ${error.message}`;
+    if (error instanceof WebAssembly.RuntimeError) return `trap: ${error.message}`;
+    throw error;
+  }
+}
+
+/** Runs the cases of a generated program on one instance, which goes on after an abort. */
+export function runGenerated(binary, cases) {
+  const events = [];
+  const exports = instantiate(binary, {
+    log: (value) => events.push(`log ${value}`),
+    reenter: () => exports.churn(),
+  });
+  for (const input of [0, 1, 6]) {
+    for (const name of cases) events.push(`${name}: ${outcomeOf(() => exports[name](input))}`);
+  }
+  return events;
+}

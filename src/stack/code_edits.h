@@ -15,18 +15,23 @@ constexpr bool separatesArms(Op op) {
 }
 constexpr bool closesBlock(Op op) { return op == Op::End || op == Op::Delegate; }
 constexpr bool endsArm(Op op) { return separatesArms(op) || closesBlock(op); }
+// Opens a block, ends an arm, names a label or never falls through.
+inline bool isControl(Op op) {
+  const OpInfo& info = infoOf(op);
+  return info.isPolymorphic || info.effects.hasAny(Effect::Branches);
+}
 constexpr bool accessesLocal(Op op) {
   return op == Op::LocalGet || op == Op::LocalSet || op == Op::LocalTee;
 }
 
-// Calls `visit(u32& label)` for each label that the instruction names, but not the one it defines.
-template <typename Visit>
-void forEachLabel(Code& code, Instr& instr, Visit visit) {
+// Calls `visit(label)` for each label that the instruction names, but not the one it defines.
+template <typename AnyCode, typename AnyInstr, typename Visit>
+void forEachLabel(AnyCode& code, AnyInstr& instr, Visit visit) {
   switch (infoOf(instr.op).immediate) {
     case Immediate::Label:
     case Immediate::CastBranch: visit(instr.a); break;
     case Immediate::LabelTable:
-      for (u32& label : code.labelTable(instr)) visit(label);
+      for (auto& label : code.labelTable(instr)) visit(label);
       break;
     case Immediate::TryTable:
       for (u32 i = 0; i < code.catchCount(instr); ++i) visit(code.pool[instr.a + 4 + 3 * i]);

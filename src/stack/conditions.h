@@ -1,19 +1,13 @@
-// Turning conditions around.
+// The i32 values that `if`, br_if and select test.
 
 #pragma once
-
-#include <optional>
-#include <span>
 
 #include "wasm/code.h"
 
 namespace whittle {
 
-// The comparison with the opposite result. A float ordering has none, because of NaN.
-std::optional<Op> negatedComparison(Op op);
-
-// The instruction that gives the same result for its two operands swapped.
-std::optional<Op> withOperandsSwapped(Op op);
+// Whether the instruction pushes only 0 or 1.
+bool isBoolean(const Instr& producer);
 
 // How many bytes it adds to negate the condition that `producer` pushes: -1, 0 or 1.
 int negationCost(const Instr& producer);

@@ -41,7 +41,7 @@ struct ControlOutline {
 };
 
 // Removes nops and unreachable code, and folds branches on constants. Afterwards an instruction that
-// never falls through is the last of its arm, and `unreachable` follows a block that never ends.
+// never falls through is the last of its arm.
 ControlOutline pruneUnreachable(Code& code, FunctionTyping& typing);
 
 // Sends each branch to its final destination, makes those that change nothing nops, and counts the

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stack/code_edits.h"
+#include "stack/shared_hashes.h"
 #include "support/hash.h"
 
 namespace whittle {
@@ -62,21 +63,6 @@ class ShapeComparer {
   bool comparesLocations_;
 };
 
-using HashedFunction = std::pair<u64, u32>;
-
-// Sorts, and drops the entries whose hash no other has.
-void keepSharedHashes(std::vector<HashedFunction>& entries) {
-  std::ranges::sort(entries);
-  std::vector<HashedFunction> shared;
-  for (size_t i = 0; i < entries.size(); ++i) {
-    if ((i > 0 && entries[i - 1].first == entries[i].first) ||
-        (i + 1 < entries.size() && entries[i + 1].first == entries[i].first)) {
-      shared.push_back(entries[i]);
-    }
-  }
-  entries.swap(shared);
-}
-
 void markFunctionReferences(const std::vector<Instr>& instrs, std::vector<u8>& marks) {
   for (const Instr& instr : instrs) {
     if (instr.op == Op::RefFunc) marks[instr.a] = true;
@@ -93,7 +79,7 @@ bool isVarying(Op op, Varying varying) {
 std::vector<std::vector<u32>> groupByShape(Module& module, const ModuleContext& context,
                                            Varying varying) {
   const ShapeComparer comparer(module, varying, context.keepsDebugInfo);
-  std::vector<HashedFunction> entries;
+  std::vector<HashedIndex> entries;
   for (u32 index = 0; index < module.functions.size(); ++index) {
     const FunctionDefinition& function = module.functions[index];
     if (!function.isPinned) entries.emplace_back(comparer.outlineHash(function), index);

@@ -13,6 +13,9 @@ void removeDeadSets(Code& code, const StackContext& context);
 void removeDrops(Code& code, const StackContext& context);
 void applyPeepholes(Code& code, const StackContext& context);
 void mergeTails(Code& code, const StackContext& context);
+void formSelects(Code& code, const StackContext& context);
+void shortenConstants(Code& code, const StackContext& context);
+void typeEndlessBlocks(Code& code, const StackContext& context);
 void orderLocals(Code& code, const StackContext& context);
 
 // On the whole module.

@@ -8,6 +8,7 @@
 // The last three need a label that carries nothing, since an untaken br_if leaves its values behind.
 
 #include <algorithm>
+#include <utility>
 
 #include "stack/control_outline.h"
 
@@ -61,6 +62,7 @@ class UnreachablePruner {
 
   void visitControl(const Instr& instr) {
     if (opensBlock(instr.op)) return open(instr);
+    sealEndlessBlock(instr.loc);
     if (separatesArms(instr.op)) return separate(instr);
     if (closesBlock(instr.op)) return close(instr);
     if (instr.op == Op::BrTable) return visitTable(instr);
@@ -176,7 +178,18 @@ class UnreachablePruner {
     const bool isSkipped =
         frame.folded == Folded::ToElse || (facts.kind == Op::If && !facts.hasElse);
     isLive_ |= frame.fallsThrough || isSkipped || (facts.kind != Op::Loop && isReached_[frame.label]);
-    if (!isLive_) emitBranch(Instr::of(Op::Unreachable).at(instr.loc));
+    if (!isLive_) endless_ = frame.label;
+  }
+
+  // With the dead code after an endless block gone, the stack may not be what the arm must end with.
+  void sealEndlessBlock(SourceLoc loc) {
+    if (endless_ == kNone) return;
+    const std::span<const Type> left = typing_.resultsOf(std::exchange(endless_, kNone));
+    const Frame& frame = frames_.back();
+    if (height_ != frame.base + left.size() ||
+        !std::ranges::equal(left, typing_.resultsOf(frame.label))) {
+      emitBranch(Instr::of(Op::Unreachable).at(loc));
+    }
   }
 
   Code& code_;
@@ -187,6 +200,7 @@ class UnreachablePruner {
   std::vector<Frame> frames_;
   u32 height_ = 0;
   u32 deadDepth_ = 0;
+  u32 endless_ = kNone;  // The label of a block that was just closed and never ends.
   bool isLive_ = true;
 };
 

@@ -204,6 +204,19 @@ void forEachEntryPoint(Module& module, ReferenceVisitor visit) {
   if (module.start != kNone) visit(Space::Function, module.start);
 }
 
+PerSpace<std::vector<u32>> countReferences(Module& module) {
+  PerSpace<std::vector<u32>> counts;
+  for (const Space space : kSpaces) counts[space].resize(countOf(module, space));
+  const auto count = [&](Space space, u32& index) { ++counts[space][index]; };
+  forEachEntryPoint(module, count);
+  for (const Space space : kSpaces) {
+    for (u32 index = 0; index < counts[space].size(); ++index) {
+      forEachReference(module, space, index, count);
+    }
+  }
+  return counts;
+}
+
 Ordering currentOrdering(const Module& module) {
   Ordering ordering;
   for (const Space space : kSpaces) {

@@ -40,6 +40,9 @@ void forEachReference(Module& module, Space space, u32 index, ReferenceVisitor v
 // Those that belong to no item: the exports and the start function.
 void forEachEntryPoint(Module& module, ReferenceVisitor visit);
 
+// How many references there are to each item.
+PerSpace<std::vector<u32>> countReferences(Module& module);
+
 // For each space, the old indices in their new order.
 using Ordering = PerSpace<std::vector<u32>>;
 

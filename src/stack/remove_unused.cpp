@@ -13,7 +13,6 @@
 #include "stack/passes.h"
 #include "stack/references.h"
 #include "stack/segments.h"
-#include "support/grouped.h"
 
 namespace whittle {
 namespace {
@@ -24,24 +23,12 @@ bool initializerMayTrap(const ConstantExpression& expression) {
   });
 }
 
-u32 targetOf(const DataSegment& segment) { return segment.memory; }
-u32 targetOf(const ElementSegment& segment) { return segment.table; }
-
-template <typename Segment>
-Grouped<u32> activeSegmentsByTarget(const std::vector<Segment>& segments, u32 targetCount) {
-  return Grouped<u32>(targetCount, [&](auto add) {
-    for (u32 i = 0; i < segments.size(); ++i) {
-      if (segments[i].mode == SegmentMode::Active) add(targetOf(segments[i]), i);
-    }
-  });
-}
-
 class ReachabilityMarker {
  public:
   explicit ReachabilityMarker(Module& module)
       : module_(module),
-        dataByMemory_(activeSegmentsByTarget(module.data, countOf(module, Space::Memory))),
-        elementsByTable_(activeSegmentsByTarget(module.elements, countOf(module, Space::Table))) {
+        dataByMemory_(activeDataByMemory(module)),
+        elementsByTable_(activeElementsByTable(module)) {
     for (const Space space : kSpaces) reached_[space].resize(countOf(module, space));
   }
 
@@ -107,11 +94,11 @@ class ReachabilityMarker {
       if (initializerMayTrap(module_.tables[i].initializer)) reach(Space::Table, i);
     }
     for (u32 i = 0; i < module_.data.size(); ++i) {
-      if (actsAtStartUp(module_.data[i], Space::Memory)) reach(Space::Data, i);
+      if (actsAtStartUp(module_.data[i], Space::Memory, module_.data[i].memory)) reach(Space::Data, i);
     }
     for (u32 i = 0; i < module_.elements.size(); ++i) {
       const ElementSegment& segment = module_.elements[i];
-      if (actsAtStartUp(segment, Space::Table) ||
+      if (actsAtStartUp(segment, Space::Table, segment.table) ||
           std::ranges::any_of(segment.items, initializerMayTrap)) {
         reach(Space::Element, i);
       }
@@ -119,9 +106,9 @@ class ReachabilityMarker {
   }
 
   template <typename Segment>
-  bool actsAtStartUp(const Segment& segment, Space target) const {
+  bool actsAtStartUp(const Segment& segment, Space space, u32 target) const {
     return segment.mode == SegmentMode::Active &&
-           (entityOf(module_, target, targetOf(segment))->import ||
+           (entityOf(module_, space, target)->import ||
             !offsetInBounds(module_, segment));
   }
 

@@ -17,6 +17,16 @@ std::optional<u64> offsetWithin(const ConstantExpression& offset, u64 length, u6
   return start.wide();
 }
 
+template <typename Segment>
+Grouped<u32> activeSegmentsBy(const std::vector<Segment>& segments, u32 Segment::* target,
+                              size_t targetCount) {
+  return Grouped<u32>(static_cast<u32>(targetCount), [&](auto add) {
+    for (u32 i = 0; i < segments.size(); ++i) {
+      if (segments[i].mode == SegmentMode::Active) add(segments[i].*target, i);
+    }
+  });
+}
+
 }  // namespace
 
 std::optional<u64> offsetInBounds(const Module& module, const DataSegment& segment) {
@@ -27,6 +37,14 @@ std::optional<u64> offsetInBounds(const Module& module, const DataSegment& segme
 std::optional<u64> offsetInBounds(const Module& module, const ElementSegment& segment) {
   return offsetWithin(segment.offset, segment.items.size(),
                       module.tables[segment.table].limits.initial);
+}
+
+Grouped<u32> activeDataByMemory(const Module& module) {
+  return activeSegmentsBy(module.data, &DataSegment::memory, module.memories.size());
+}
+
+Grouped<u32> activeElementsByTable(const Module& module) {
+  return activeSegmentsBy(module.elements, &ElementSegment::table, module.tables.size());
 }
 
 }  // namespace whittle

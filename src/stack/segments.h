@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "support/grouped.h"
 #include "wasm/module.h"
 
 namespace whittle {
@@ -12,5 +13,9 @@ namespace whittle {
 // table that is imported may be larger than its declared minimum, but never smaller.
 std::optional<u64> offsetInBounds(const Module& module, const DataSegment& segment);
 std::optional<u64> offsetInBounds(const Module& module, const ElementSegment& segment);
+
+// The indices of the active segments, in the order in which they are applied.
+Grouped<u32> activeDataByMemory(const Module& module);
+Grouped<u32> activeElementsByTable(const Module& module);
 
 }  // namespace whittle

@@ -228,7 +228,7 @@ class Restructurer {
   }
 
   void trimEmptyArms(Block& block) {
-    if (out_.back().op == Op::Else && !block.endsWithParent) out_.back() = Instr();
+    if (out_.back().op == Op::Else) out_.back() = Instr();
     if (block.opener + 1 == here()) out_.back() = Instr::of(Op::Drop).at(out_.back().loc);
   }
 
@@ -242,7 +242,7 @@ class Restructurer {
       return false;
     }
     if (opener.op == Op::Loop || !typing_.paramsOf(label).empty()) return true;
-    if (isVoid(label) && reachesEndRun(block.guardedIn, block.firstUse)) {
+    if (isVoid(label) && isGuardedToItsEnd(block)) {
       negateAt(block.firstUse);
       out_[block.firstUse] = Instr::of(Op::If, opener.a, label).at(out_[block.firstUse].loc);
       opener = Instr();
@@ -259,11 +259,12 @@ class Restructurer {
     return false;
   }
 
-  // Whether only `end`s follow the arm of `holder` that holds `position`.
-  bool reachesEndRun(u32 holder, u32 position) const {
-    if (holder == kNone) return false;
-    const Block& block = blocks_[holder];
-    return block.end != kNone && block.end >= endRun_.start && position >= block.armStart;
+  // Whether the block's first use is a br_if on an empty stack, in an arm that only `end`s follow.
+  bool isGuardedToItsEnd(const Block& block) const {
+    if (block.guardedIn == kNone) return false;
+    const Block& holder = blocks_[block.guardedIn];
+    return holder.base == block.base && holder.end != kNone && holder.end >= endRun_.start &&
+           block.firstUse >= holder.armStart;
   }
 
   // The `end`s that the output finishes with.

@@ -1,0 +1,179 @@
+// Lays out each memory's active data segments anew: what later segments overwrite goes, neighbours
+// join, and long runs of zeros are left out.
+//
+//  - Zeros are left out, and gaps filled, only in a memory that the module defines and does not share.
+//  - Nothing changes if any active segment may trap, since the host can see what was written before
+//    the trap, or if two memories are imported, since they may be the same one.
+//  - Nothing changes for a memory if code names one of its active segments.
+//  - The number of segments stays within what engines accept.
+//
+// Linear in the bytes, and O(n log n) in the segments.
+
+#include <algorithm>
+
+#include "stack/passes.h"
+#include "stack/references.h"
+#include "stack/segments.h"
+#include "wasm/binary.h"
+
+namespace whittle {
+namespace {
+
+// The limit of the WebAssembly JavaScript API.
+constexpr size_t kMostPackedSegments = 100'000;
+// Zeros compress to almost nothing and a segment's header does not, so a split must save this much.
+constexpr u64 kMinBytesSavedBySplit = 3;
+
+struct DataRun {
+  u64 end() const { return start + bytes.size(); }
+
+  u64 start;
+  std::span<const u8> bytes;
+};
+
+class DataPacker {
+ public:
+  DataPacker(const Module& module, u32 memory, std::span<const u32> segments)
+      : module_(module),
+        memory_(memory),
+        startsAsZeros_(!module.memories[memory].import && !module.memories[memory].limits.isShared) {
+    paint(segments);
+  }
+
+  std::vector<DataSegment> pack(size_t maxSegments) const {
+    const std::vector<DataRun> runs = findRuns();
+    const std::vector<u8> splitsBefore = chooseSplits(runs, maxSegments);
+    std::vector<DataSegment> packed;
+    for (size_t i = 0; i < runs.size(); ++i) {
+      if (splitsBefore[i]) packed.push_back({.memory = memory_, .offset = {offsetOf(runs[i].start)}});
+      std::vector<u8>& bytes = packed.back().bytes;
+      bytes.resize(runs[i].start - packed.back().offset.front().wide());
+      bytes.insert(bytes.end(), runs[i].bytes.begin(), runs[i].bytes.end());
+    }
+    return packed;
+  }
+
+ private:
+  // A stretch of memory that segments cover without a gap.
+  struct Region {
+    u64 start;
+    std::vector<u8> bytes;
+  };
+
+  u64 startOf(u32 segment) const { return module_.data[segment].offset.front().wide(); }
+  Instr offsetOf(u64 address) const {
+    return Instr::ofWide(module_.memories[memory_].limits.is64 ? Op::I64Const : Op::I32Const, address);
+  }
+
+  void paint(std::span<const u32> segments) {
+    std::vector<std::pair<u64, u32>> byStart;
+    for (const u32 segment : segments) byStart.emplace_back(startOf(segment), segment);
+    std::ranges::sort(byStart);
+    for (const auto [start, segment] : byStart) {
+      if (regions_.empty() || start > regions_.back().start + regions_.back().bytes.size()) {
+        regions_.push_back({start});
+      }
+      Region& region = regions_.back();
+      const size_t size = start - region.start + module_.data[segment].bytes.size();
+      region.bytes.resize(std::max(size, region.bytes.size()));
+    }
+    for (const u32 segment : segments) {
+      Region& region = *--std::ranges::upper_bound(regions_, startOf(segment), {}, &Region::start);
+      std::ranges::copy(module_.data[segment].bytes,
+                        region.bytes.data() + (startOf(segment) - region.start));
+    }
+  }
+
+  // The bytes that must be written. Runs of zeros too short to split at are not looked into further.
+  std::vector<DataRun> findRuns() const {
+    std::vector<DataRun> runs;
+    for (const Region& region : regions_) {
+      const std::span<const u8> bytes = region.bytes;
+      if (!startsAsZeros_) {
+        if (!bytes.empty()) runs.push_back({region.start, bytes});
+        continue;
+      }
+      for (size_t next = 0; next < bytes.size(); ++next) {
+        if (bytes[next] == 0) continue;
+        const size_t first = next;
+        size_t last = next;
+        for (; next + 1 < bytes.size() && next - last <= kMinBytesSavedBySplit; ++next) {
+          if (bytes[next + 1] != 0) last = next + 1;
+        }
+        runs.push_back({region.start + first, bytes.subspan(first, last + 1 - first)});
+      }
+    }
+    return runs;
+  }
+
+  // Splits at the gaps that are longer than a header, or at the longest of them.
+  std::vector<u8> chooseSplits(const std::vector<DataRun>& runs, size_t maxSegments) const {
+    std::vector<std::pair<u64, u32>> gaps;
+    for (u32 i = 0; i < runs.size(); ++i) {
+      // Flags, the offset and its `end`, a length, and perhaps the memory.
+      const u64 header = 3 + encodedSize(offsetOf(runs[i].start)) + (memory_ != 0);
+      const u64 gap = i == 0 || !startsAsZeros_ ? ~u64{0} : runs[i].start - runs[i - 1].end();
+      if (gap >= header + kMinBytesSavedBySplit) gaps.emplace_back(gap, i);
+    }
+    if (gaps.size() > maxSegments) {
+      std::ranges::sort(gaps);
+      gaps.erase(gaps.begin(), gaps.end() - static_cast<std::ptrdiff_t>(maxSegments));
+    }
+    std::vector<u8> splitsBefore(runs.size());
+    for (const auto [gap, run] : gaps) splitsBefore[run] = true;
+    return splitsBefore;
+  }
+
+  const Module& module_;
+  u32 memory_;
+  bool startsAsZeros_;
+  std::vector<Region> regions_;
+};
+
+bool isStartUpPredictable(const Module& module) {
+  const auto isImported = [](const Memory& memory) { return memory.import.has_value(); };
+  return std::ranges::count_if(module.memories, isImported) <= 1 &&
+         std::ranges::all_of(module.data, [&](const DataSegment& segment) {
+           return segment.mode != SegmentMode::Active || offsetInBounds(module, segment);
+         });
+}
+
+std::vector<u8> findMemoriesWithNamedSegments(Module& module) {
+  std::vector<u8> isNamed(module.memories.size());
+  if (!module.features.has(Feature::BulkMemory) && !module.features.has(Feature::Gc)) return isNamed;
+  for (u32 function = 0; function < module.functions.size(); ++function) {
+    forEachReference(module, Space::Function, function, [&](Space space, u32& index) {
+      if (space == Space::Data && module.data[index].mode == SegmentMode::Active) {
+        isNamed[module.data[index].memory] = true;
+      }
+    });
+  }
+  return isNamed;
+}
+
+}  // namespace
+
+void packData(Module& module, const ModuleContext& context) {
+  if (module.data.empty() || !isStartUpPredictable(module)) return;
+  const std::vector<u8> isNamed = findMemoriesWithNamedSegments(module);
+  const Grouped<u32> byMemory = activeDataByMemory(module);
+  std::vector<u8> isReplaced(module.data.size());
+  size_t count = module.data.size();
+  for (u32 memory = 0; memory < module.memories.size(); ++memory) {
+    const std::span<const u32> segments = byMemory[memory];
+    if (segments.empty() || isNamed[memory]) continue;
+    count -= segments.size();
+    const size_t room = std::max(segments.size(), kMostPackedSegments - std::min(count, kMostPackedSegments));
+    for (DataSegment& segment : DataPacker(module, memory, segments).pack(room)) {
+      module.data.push_back(std::move(segment));
+      ++count;
+    }
+    for (const u32 segment : segments) isReplaced[segment] = true;
+  }
+  isReplaced.resize(module.data.size());
+  Ordering ordering = currentOrdering(module);
+  std::erase_if(ordering[Space::Data], [&](u32 segment) { return isReplaced[segment] != 0; });
+  renumber(module, ordering, context.workers);
+}
+
+}  // namespace whittle

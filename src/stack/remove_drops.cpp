@@ -1,0 +1,98 @@
+// Removes the computation of values that are dropped, or that a branch or trap discards:
+//
+//   call $f  i32.const 1  i32.add  drop  =>  call $f  drop
+//   local.tee x  drop                    =>  local.set x
+//
+// An instruction with an observable effect stays, a possible trap included, and its result is
+// dropped in turn. Linear.
+
+#include <algorithm>
+
+#include "stack/flow.h"
+#include "stack/passes.h"
+
+namespace whittle {
+namespace {
+
+class DropRemover {
+ public:
+  DropRemover(Code& code, const StackContext& context)
+      : code_(code), module_(context.module), flow_(context.module, context.function, code) {}
+
+  void run() {
+    for (u32 position = 0; position < code_.instrs.size(); ++position) {
+      Instr& instr = code_.instrs[position];
+      if (instr.op == Op::Drop) {
+        const u32 left = discard(flow_.operandsOf(position));
+        if (left == 0) instr = Instr();
+        if (left > 1) extraDrops_.insert(extraDrops_.end(), left - 1, position);
+      } else if (infoOf(instr.op).isPolymorphic) {
+        const std::span<const u32> operands = flow_.operandsOf(position);
+        discard(operands.first(operands.size() - flow_.typing().arityOf(instr).pops));
+      }
+    }
+    insertExtraDrops();
+    removeNops(code_);
+  }
+
+ private:
+  // Returns how many values are left on the stack in their place.
+  u32 discard(std::span<const u32> values) {
+    u32 left = 0;
+    pending_.assign(values.begin(), values.end());
+    while (!pending_.empty()) {
+      const u32 position = flow_[pending_.back()].producer;
+      pending_.pop_back();
+      Instr& producer = code_.instrs[position];
+      if (producer.op == Op::LocalTee) {
+        producer.op = Op::LocalSet;
+      } else if (isControl(producer.op) || module_.effectsOf(producer).hasAny(kObservable) ||
+                 flow_.typing().arityOf(producer).pushes != 1) {
+        ++left;
+      } else {
+        producer = Instr();
+        const std::span<const u32> operands = flow_.operandsOf(position);
+        pending_.insert(pending_.end(), operands.begin(), operands.end());
+      }
+    }
+    return left;
+  }
+
+  // Shifts the code from its end, repeating the drops that need it.
+  void insertExtraDrops() {
+    std::vector<Instr>& instrs = code_.instrs;
+    size_t from = instrs.size() - 1;
+    instrs.resize(instrs.size() + extraDrops_.size());
+    for (size_t to = instrs.size() - 1; !extraDrops_.empty(); --to) {
+      instrs[to] = instrs[from];
+      if (extraDrops_.back() == from) {
+        extraDrops_.pop_back();
+      } else {
+        --from;
+      }
+    }
+  }
+
+  Code& code_;
+  const Module& module_;
+  StackFlow flow_;
+  std::vector<u32> pending_;
+  std::vector<u32> extraDrops_;
+};
+
+// The drop of a call's result is by far the most common, and nothing can be done about it.
+bool hasRemovableDrop(const Code& code, const Module& module) {
+  return std::ranges::adjacent_find(code.instrs, [&](const Instr& before, const Instr& instr) {
+           return instr.op == Op::Drop &&
+                  !(isCall(before.op) && calleeSignature(module, before).results.size() == 1 &&
+                    module.effectsOf(before).hasAny(kObservable));
+         }) != code.instrs.end();
+}
+
+}  // namespace
+
+void removeDrops(Code& code, const StackContext& context) {
+  if (hasRemovableDrop(code, context.module)) DropRemover(code, context).run();
+}
+
+}  // namespace whittle

@@ -1,7 +1,8 @@
 // Lays out each memory's active data segments anew: what later segments overwrite goes, neighbours
 // join, and long runs of zeros are left out.
 //
-//  - Zeros are left out, and gaps filled, only in a memory that the module defines and does not share.
+//  - Zeros are left out, and gaps filled, only in a memory that the module defines and does not
+//  share.
 //  - Nothing changes if any active segment may trap, since the host can see what was written before
 //    the trap, or if two memories are imported, since they may be the same one.
 //  - Nothing changes for a memory if code names one of its active segments.
@@ -15,12 +16,11 @@
 #include "stack/references.h"
 #include "stack/segments.h"
 #include "wasm/binary.h"
+#include "wasm/limits.h"
 
 namespace whittle {
 namespace {
 
-// The limit of the WebAssembly JavaScript API.
-constexpr size_t kMostPackedSegments = 100'000;
 // Zeros compress to almost nothing and a segment's header does not, so a split must save this much.
 constexpr u64 kMinBytesSavedBySplit = 3;
 
@@ -36,7 +36,8 @@ class DataPacker {
   DataPacker(const Module& module, u32 memory, std::span<const u32> segments)
       : module_(module),
         memory_(memory),
-        startsAsZeros_(!module.memories[memory].import && !module.memories[memory].limits.isShared) {
+        startsAsZeros_(!module.memories[memory].import &&
+                       !module.memories[memory].limits.isShared) {
     paint(segments);
   }
 
@@ -45,7 +46,8 @@ class DataPacker {
     const std::vector<u8> splitsBefore = chooseSplits(runs, maxSegments);
     std::vector<DataSegment> packed;
     for (size_t i = 0; i < runs.size(); ++i) {
-      if (splitsBefore[i]) packed.push_back({.memory = memory_, .offset = {offsetOf(runs[i].start)}});
+      if (splitsBefore[i])
+        packed.push_back({.memory = memory_, .offset = {offsetOf(runs[i].start)}});
       std::vector<u8>& bytes = packed.back().bytes;
       bytes.resize(runs[i].start - packed.back().offset.front().wide());
       bytes.insert(bytes.end(), runs[i].bytes.begin(), runs[i].bytes.end());
@@ -62,7 +64,8 @@ class DataPacker {
 
   u64 startOf(u32 segment) const { return module_.data[segment].offset.front().wide(); }
   Instr offsetOf(u64 address) const {
-    return Instr::ofWide(module_.memories[memory_].limits.is64 ? Op::I64Const : Op::I32Const, address);
+    return Instr::ofWide(module_.memories[memory_].limits.is64 ? Op::I64Const : Op::I32Const,
+                         address);
   }
 
   void paint(std::span<const u32> segments) {
@@ -84,7 +87,8 @@ class DataPacker {
     }
   }
 
-  // The bytes that must be written. Runs of zeros too short to split at are not looked into further.
+  // The bytes that must be written. Runs of zeros too short to split at are not looked into
+  // further.
   std::vector<DataRun> findRuns() const {
     std::vector<DataRun> runs;
     for (const Region& region : regions_) {
@@ -140,7 +144,8 @@ bool isStartUpPredictable(const Module& module) {
 
 std::vector<u8> findMemoriesWithNamedSegments(Module& module) {
   std::vector<u8> isNamed(module.memories.size());
-  if (!module.features.has(Feature::BulkMemory) && !module.features.has(Feature::Gc)) return isNamed;
+  if (!module.features.has(Feature::BulkMemory) && !module.features.has(Feature::Gc))
+    return isNamed;
   for (u32 function = 0; function < module.functions.size(); ++function) {
     forEachReference(module, Space::Function, function, [&](Space space, u32& index) {
       if (space == Space::Data && module.data[index].mode == SegmentMode::Active) {
@@ -163,7 +168,8 @@ void packData(Module& module, const ModuleContext& context) {
     const std::span<const u32> segments = byMemory[memory];
     if (segments.empty() || isNamed[memory]) continue;
     count -= segments.size();
-    const size_t room = std::max(segments.size(), kMostPackedSegments - std::min(count, kMostPackedSegments));
+    const size_t room = std::max(
+        segments.size(), size_t{kMaxDataSegments} - std::min(count, size_t{kMaxDataSegments}));
     for (DataSegment& segment : DataPacker(module, memory, segments).pack(room)) {
       module.data.push_back(std::move(segment));
       ++count;

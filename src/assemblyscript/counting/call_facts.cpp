@@ -13,6 +13,58 @@
 namespace whittle {
 namespace {
 
+// Recursive functions start with no origin and gain some in each round.
+constexpr u32 kMaxOriginRounds = 5;
+
+// asc compiles `return a ? a : b` without a retain, so a retained result has to be proved.
+Origin resultOriginOf(const Function& fn, const CountedRuntime& runtime,
+                      std::span<const Origin> results) {
+  const Origins origins(fn, runtime, results);
+  Origin result = origins.result();
+  if (result.has(Origin::Retained) && !Holds(fn, runtime, origins).returnsOwnCount()) {
+    result.add({Origin::Loaded});
+  }
+  return result;
+}
+
+// Returns whether any result gained an origin.
+bool growResultOrigins(const Program& program, const CountedRuntime& runtime,
+                       std::span<const u32> functions, std::vector<Origin>& results) {
+  bool hasGrown = false;
+  for (const u32 function : functions) {
+    const Origin before = results[function];
+    if (function == runtime.retain) {
+      results[function] = {Origin::Retained};
+    } else if (function == runtime.allocate) {
+      results[function] = {Origin::Fresh};
+    } else if (program.body(function) && program.summaries[function].isLive &&
+               !program.directives[function].isPinned &&
+               program.module.signatureOf(function).results.size() == 1) {
+      results[function].add(resultOriginOf(*program.body(function), runtime, results));
+    } else {
+      results[function] = {Origin::Unknown};
+    }
+    hasGrown |= results[function] != before;
+  }
+  return hasGrown;
+}
+
+std::vector<Origin> findResultOrigins(const Program& program, const CallGraph& graph,
+                                      const CountedRuntime& runtime) {
+  std::vector<Origin> results(program.functionCount());
+  for (u32 component = 0; component < graph.components.keyCount(); ++component) {
+    const std::span<const u32> functions = graph.components[component];
+    const bool isRecursive = program.summaries[functions[0]].isRecursive;
+    u32 rounds = 0;
+    while (growResultOrigins(program, runtime, functions, results) && isRecursive) {
+      if (++rounds < kMaxOriginRounds) continue;
+      for (const u32 function : functions) results[function].add({Origin::Unknown});
+      break;
+    }
+  }
+  return results;
+}
+
 // What an instruction itself writes to memory. Integers cannot be told from references.
 Origin storedOrigin(const Function& fn, Value inst, const Origins& origins) {
   if (fn.op(inst) == Op::MemoryCopy) return {Origin::Loaded};

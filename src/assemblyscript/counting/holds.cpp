@@ -53,6 +53,18 @@ Value Holds::endedBy(Value inst) const {
   return runtime_.isStatic(fn_, hold) ? Value() : hold;
 }
 
+Value Holds::firstParam() const {
+  const Values params = fn_.params(Function::entry());
+  return params.empty() ? Value() : params[0];
+}
+
+bool Holds::returnsOwnCount() const {
+  return std::ranges::all_of(fn_.blocks(), [&](Block block) {
+    const Value exit = fn_.terminator(block);
+    return fn_.op(exit) != Op::Return || !endedBy(exit) || isFollowed(endedBy(exit));
+  });
+}
+
 void Holds::findGroups() {
   UnionFind groups(fn_.valueCount());
   std::vector<Value> pending;
@@ -87,8 +99,8 @@ void Holds::findReasons() {
   forEachValue(fn_, [&](Value value) {
     const Op op = fn_.op(value);
     if (carriesHold_[value] && !isJoin(fn_, value) && !runtime_.isRetain(fn_, value)) {
-      const bool bringsCount = op == Op::Call && origins_[value].isRetained();
-      keep(value, bringsCount ? Reason::FromCall : Reason::NotRetained);
+      const Reason foreign = value == firstParam() ? Reason::PassedIn : Reason::NotRetained;
+      keep(value, origins_.bringsCount(value) ? Reason::FromCall : foreign);
     }
     if (op == Op::Return && endedBy(value)) keep(endedBy(value), Reason::Returned);
     if (isValueStore(fn_, value)) keep(fn_.operand(value, 1), Reason::Stored);
@@ -99,7 +111,7 @@ void Holds::findReasons() {
 }
 
 void Holds::open(OpenHolds& holds, Value value) {
-  if (!isBalanced(value)) return;
+  if (!isFollowed(value)) return;
   if (holds.size() == kMaxOpenHolds) return keep(value, Reason::TooManyHolds);
   holds.push_back({value});
 }
@@ -108,7 +120,7 @@ void Holds::close(OpenHolds& holds, Value value) {
   const auto hold = std::ranges::find(holds, value, &OpenHold::value);
   if (hold != holds.end()) {
     holds.erase(hold);
-  } else if (isBalanced(value)) {
+  } else if (isFollowed(value)) {
     keep(value, Reason::Unbalanced);
   }
 }
@@ -116,6 +128,7 @@ void Holds::close(OpenHolds& holds, Value value) {
 void Holds::checkBalance() {
   IdMap<Block, u8> isReached(fn_.blockCount());
   OpenHolds holds;
+  if (firstParam()) open(atEntry_[Function::entry()], firstParam());
   for (const Block block : fn_.blocks()) {
     holds = atEntry_[block];
     for (const Value inst : fn_.insts(block)) {
@@ -157,7 +170,7 @@ void Holds::followEdge(Block from, u32 successor, OpenHolds holds, IdMap<Block, 
 // and only such a hold is dropped or stops being static.
 void Holds::meet(OpenHolds& known, const OpenHolds& arriving) {
   const auto checkMissing = [&](OpenHold hold) {
-    if (!hold.isStatic && isBalanced(hold.value)) keep(hold.value, Reason::Unbalanced);
+    if (!hold.isStatic && isFollowed(hold.value)) keep(hold.value, Reason::Unbalanced);
   };
   for (const OpenHold hold : arriving) {
     const auto match = std::ranges::find(known, hold.value, &OpenHold::value);

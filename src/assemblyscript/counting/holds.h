@@ -21,6 +21,8 @@ enum class Reason : u8 {
   NotRetained,
   Unbalanced,
   TooManyHolds,
+  // It would be balanced if the first parameter were a hold, as it is for a constructor.
+  PassedIn,
   // These groups are balanced.
   Returned,
   FromCall,
@@ -42,6 +44,9 @@ class Holds {
     return reasonFor(value) == Reason::None || reasonFor(value) >= Reason::Returned;
   }
 
+  // Whether each return gives the caller a hold of this function, or its first parameter back.
+  bool returnsOwnCount() const;
+
   // Visits each instruction with the balanced holds that are open before it, the oldest first. A
   // hold that the instruction is about to release is among them.
   using Visit = FunctionRef<void(Value inst, Values open)>;
@@ -55,6 +60,10 @@ class Holds {
   };
   using OpenHolds = std::vector<OpenHold>;
 
+  bool isFollowed(Value value) const {
+    return isBalanced(value) || reasonFor(value) == Reason::PassedIn;
+  }
+  Value firstParam() const;
   void findGroups();
   void findReasons();
   void keep(Value value, Reason reason);

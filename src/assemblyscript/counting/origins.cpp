@@ -6,34 +6,6 @@
 #include "ssa/users.h"
 
 namespace whittle {
-namespace {
-
-// Recursive functions start with no origin and gain some in each round.
-constexpr u32 kMaxOriginRounds = 5;
-
-// Returns whether any result gained an origin.
-bool growResultOrigins(const Program& program, const CountedRuntime& runtime,
-                       std::span<const u32> functions, std::vector<Origin>& results) {
-  bool hasGrown = false;
-  for (const u32 function : functions) {
-    const Origin before = results[function];
-    if (function == runtime.retain) {
-      results[function] = {Origin::Retained};
-    } else if (function == runtime.allocate) {
-      results[function] = {Origin::Fresh};
-    } else if (program.body(function) && program.summaries[function].isLive &&
-               !program.directives[function].isPinned &&
-               program.module.signatureOf(function).results.size() == 1) {
-      results[function].add(Origins(*program.body(function), runtime, results).result());
-    } else {
-      results[function] = {Origin::Unknown};
-    }
-    hasGrown |= results[function] != before;
-  }
-  return hasGrown;
-}
-
-}  // namespace
 
 Origins::Origins(const Function& fn, const CountedRuntime& runtime, std::span<const Origin> results)
     : fn_(&fn), results_(results), origins_(fn.valueCount()) {
@@ -97,22 +69,6 @@ void Origins::findResult() {
   }
   if (result_.params > 1) result_.add({Origin::Unknown});
   result_.params &= 1;
-}
-
-std::vector<Origin> findResultOrigins(const Program& program, const CallGraph& graph,
-                                      const CountedRuntime& runtime) {
-  std::vector<Origin> results(program.functionCount());
-  for (u32 component = 0; component < graph.components.keyCount(); ++component) {
-    const std::span<const u32> functions = graph.components[component];
-    const bool isRecursive = program.summaries[functions[0]].isRecursive;
-    u32 rounds = 0;
-    while (growResultOrigins(program, runtime, functions, results) && isRecursive) {
-      if (++rounds < kMaxOriginRounds) continue;
-      for (const u32 function : functions) results[function].add({Origin::Unknown});
-      break;
-    }
-  }
-  return results;
 }
 
 }  // namespace whittle

@@ -19,7 +19,7 @@ struct Origin {
   static constexpr u32 kMaxParams = 32;
 
   bool has(u8 anyOf) const { return (kinds & anyOf) != 0; }
-  bool isRetained() const { return kinds == Retained && params == 0; }
+
   bool mayBeReference() const { return params != 0 || has(Retained | Loaded | Fresh); }
   void add(Origin other) {
     kinds |= other.kinds;
@@ -39,6 +39,11 @@ class Origins {
   Origin operator[](Value value) const { return origins_[value]; }
   // Of what the function returns. It names no parameter but the first, which a constructor returns.
   Origin result() const { return result_; }
+  // Whether it is a call whose result, unless it is static or the first argument, is retained.
+  bool bringsCount(Value value) const {
+    return fn_->op(value) == Op::Call &&
+           (results_[fn_->instr(value).a].kinds & ~Origin::Retained) == 0;
+  }
   // Whether it is a call that may return its first argument.
   bool passesThrough(Value value) const {
     return fn_->op(value) == Op::Call && results_[fn_->instr(value).a].params != 0;
@@ -55,10 +60,6 @@ class Origins {
   IdMap<Value, Origin> origins_;
   Origin result_;
 };
-
-// By function: the origin of its result.
-std::vector<Origin> findResultOrigins(const Program& program, const CallGraph& graph,
-                                      const CountedRuntime& runtime);
 
 // Whether it is a parameter of a block other than the entry.
 inline bool isJoin(const Function& fn, Value value) {

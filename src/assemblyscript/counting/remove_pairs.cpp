@@ -39,6 +39,7 @@ const char* explanationOf(Reason reason) {
     case Reason::NeverReleased: return "no release gives this count up";
     case Reason::Stored: return "the reference is stored";
     case Reason::Thrown: return "the reference is thrown";
+    case Reason::PassedIn:
     case Reason::NotRetained: return "the release is reached by a value that is not retained here";
     case Reason::Unbalanced: return "retains and releases do not balance on every path";
     case Reason::TooManyHolds: return "too many references are held at once";
@@ -183,10 +184,8 @@ class PairJudge {
       const Value object = fn_.operand(hold, 0);
       if (!facts_.mayBeUncounted(fn_, origins_[object])) return true;
       if (!runtime_.isAllocation(fn_, object) || fn_.previous(hold) != object) return false;
-    } else if (!fn_.operands(hold).empty()) {
-      if (origins_.passesThrough(hold) && !runtime_.isStatic(fn_, fn_.operand(hold, 0))) {
-        return false;
-      }
+    } else if (origins_.passesThrough(hold) && !runtime_.isStatic(fn_, fn_.operand(hold, 0))) {
+      return false;
     }
     // The object may be freed, and then releases what was stored in it since.
     return !facts_.mayMoveCounts(fn_);

@@ -32,7 +32,7 @@ class Shelf {
 }
 let shelf = new Shelf();
 let current = new Cell(new Leaf(4));
-function either(first: Cell | null, second: Cell): Cell { return first ? first! : second; }
+function either(first: Cell | null, second: Cell): Cell { if (first) return first!; return second; }
 function fresh(): Cell { return new Cell(new Leaf(sum & 255)); }
 function takeCurrent(): Cell { let old = current; current = fresh(); return old; }
 `;
@@ -60,14 +60,17 @@ class Writer {
     const inner = { ...scope, depth: scope.depth + 1 };
     const nests = scope.depth < MAX_DEPTH;
     const local = () => this.random.pick(scope.cells);
+    const shared = () =>
+      this.random.pick(["current", "shelf.cell", "shelf.cells[0]", "shelf.cells[1]"]);
     return this.oneOf(
       local,
       local,
-      () => this.random.pick(["current", "shelf.cell", "shelf.cells[0]", "shelf.cells[1]"]),
+      shared,
       () => "fresh()",
       !scope.isQuiet && (() => "takeCurrent()"),
       nests && (() => `<Cell>new ${this.random.pick(["Cell", "Wide"])}(${this.leaf(inner)})`),
-      nests && (() => `(flip() ? ${this.cell(inner)} : ${this.cell(inner)})`),
+      // Both compilers forget to retain an arm that is a local, so none is.
+      nests && (() => `(flip() ? ${shared()} : either(null, ${this.cell(inner)}))`),
       nests && (() => `either(${this.cycles ? `${local()}.next` : "shelf.spare"}, ${local()})`),
       nests && scope.callees.length > 0 && (() => this.call(scope)),
     );

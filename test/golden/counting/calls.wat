@@ -120,3 +120,16 @@
 (func $f (export "f") (result i32) (local $a i32)
   (i32.load (local.tee $a (call $take)))
   (call $~lib/rt/pure/__release (local.get $a)))
+
+;; A result that was already released brings no count, as when asc miscompiles a ternary.
+;; run: f() = 7
+;; removed: retain 0, release 0
+;; kept: not retained here
+(func $choose (result i32) (local $a i32)
+  (call $~lib/rt/pure/__release (local.tee $a (call $~lib/rt/pure/__retain (global.get $seven))))
+  (local.get $a))
+(func $f (export "f") (result i32) (local $a i32)
+  (local.set $a (call $~lib/rt/pure/__retain (global.get $seven)))
+  (call $~lib/rt/pure/__release (call $choose))
+  (i32.load (local.get $a))
+  (call $~lib/rt/pure/__release (local.get $a)))

@@ -40,8 +40,8 @@ async function describeHost(binary) {
   const text = await disassemble(binary);
   const lines = text.matchAll(/^ {2}\(import "(.*?)" "(.*?)" \((\w+) .*?\(;\d+;\) (.*)\)\)$/gm);
   const imports = [...lines].map(([, module, name, kind, type], id) => {
-    const resultCount = /\(result (.*)\)$/.exec(type)?.[1].match(/\(.*?\)|\S+/g).length ?? 0;
-    return { id, module, name, kind, type: type.replace(/^\(type \S+\) ?/, ""), resultCount };
+    const results = /\(result (.*)\)$/.exec(type)?.[1].match(/\(.*?\)|\S+/g) ?? [];
+    return { id, module, name, kind, type: type.replace(/^\(type \S+\) ?/, ""), results };
   });
   const provided = imports.filter(({ kind }) => kind !== "func").map(provide);
   return { imports, provider: await assemble(`(module ${provided.join("\n")})`) };
@@ -53,10 +53,18 @@ async function describeHost(binary) {
  *
  * @param {Uint8Array[]} binaries
  * @param {{name: string, args: (string | number)[]}[]} calls
+ * @param {number} [timeoutMs]
  * @returns {Promise<{results: string[], hostCalls: string[], globals: object, memories: object}[]>}
  */
-export async function execute(binaries, calls) {
+export async function execute(binaries, calls, timeoutMs) {
   const host = await describeHost(binaries[0]);
-  if (WebAssembly.validate(binaries[0])) return observe(binaries, calls, host);
-  return runOnModernNode(new URL("observe.js", import.meta.url), "observe", binaries, calls, host);
+  if (WebAssembly.validate(binaries[0])) return observe(binaries, calls, host, timeoutMs);
+  return runOnModernNode(
+    new URL("observe.js", import.meta.url),
+    "observe",
+    binaries,
+    calls,
+    host,
+    timeoutMs,
+  );
 }

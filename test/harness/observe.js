@@ -28,11 +28,14 @@ function outcomeOf(action) {
 
 function createImports({ imports }, provided, hostCalls) {
   const object = {};
-  for (const { id, module, name, resultCount } of imports) {
+  for (const { id, module, name, results } of imports) {
     const record = (...args) => {
       const count = String(hostCalls.push(`${name}(${args.map(show).join(", ")})`));
       if (THROWING_IMPORTS.includes(name)) throw new HostError(name);
-      return resultCount > 1 ? Array(resultCount).fill(count) : count;
+      const values = results.map((type) =>
+        /ref/.test(type) && !/extern/.test(type) ? null : count,
+      );
+      return values.length > 1 ? values : values[0];
     };
     (object[module] ??= {})[name] = provided[id] ?? record;
   }
@@ -74,8 +77,8 @@ function observeOne(binary, calls, host) {
   return { results, hostCalls, ...visibleState({ ...provided, ...exports }) };
 }
 
-export function observe(binaries, calls, host) {
+export function observe(binaries, calls, host, timeout = TIMEOUT_MS) {
   // Only a script's timeout can interrupt an endless loop in wasm.
   const run = () => binaries.map((binary) => observeOne(binary, calls, host));
-  return vm.runInNewContext("run()", { run }, { timeout: TIMEOUT_MS });
+  return vm.runInNewContext("run()", { run }, { timeout });
 }

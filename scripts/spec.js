@@ -12,11 +12,15 @@ await main(async () => {
   const [folder, ...levels] = process.argv.slice(2);
   if (!folder) throw new Error("Usage: npm run spec -- FOLDER [LEVEL...]");
   const args = [path.resolve(folder, "check.mjs"), path.join(root, "test/spec/adapter.js")];
-  await mapLimited(levels.length > 0 ? levels : LEVELS, os.availableParallelism(), async (level) => {
-    const env = { ...process.env, WHITTLE_LEVEL: level };
-    await run(modernNode(), args, { env }).catch(() => {
-      throw new Error(`The specification's tests fail at -${level}`);
-    });
-    console.log(`-${level} passed`);
-  });
+  await mapLimited(
+    levels.length > 0 ? levels : LEVELS,
+    os.availableParallelism(),
+    async (level) => {
+      const env = { ...process.env, WHITTLE_LEVEL: level };
+      await run(modernNode(), args, { env }).catch(() => {
+        throw new Error(`The specification's tests fail at -${level}`);
+      });
+      console.log(`-${level} passed`);
+    },
+  );
 });

@@ -179,7 +179,9 @@ export class Body {
   }
 
   consume(type) {
-    const globals = this.module.globals.filter((global) => global.isMutable && global.type === type);
+    const globals = this.module.globals.filter(
+      (global) => global.isMutable && global.type === type,
+    );
     return this.random.weighted([
       [10, () => this.assign(type, "local.set") ?? "drop"],
       [2, () => "drop"],

@@ -138,7 +138,9 @@ export function generateModule(random) {
   const module = planModule(random);
   const sharing = module.has("Threads") && random.chance(50) ? "shared" : "";
   const functions = module.declared.flatMap((declaration) => writeFunction(module, declaration));
-  const starter = module.functions.find(({ params, results }) => params.length + results.length === 0);
+  const starter = module.functions.find(
+    ({ params, results }) => params.length + results.length === 0,
+  );
   return [
     IMPORTS,
     `(memory (export "memory") 1 3 ${sharing})`,

@@ -37,11 +37,7 @@ export const TYPES = {
   },
   funcref: reference("ReferenceTypes", ["ref.null func", "ref.func $increment"], "ref.is_null"),
   exnref: reference("Exceptions", ["ref.null exn"], "ref.is_null"),
-  "(ref $unary)": reference(
-    "Gc",
-    ["ref.func $increment", "ref.func $count"],
-    "call $applyToSeven",
-  ),
+  "(ref $unary)": reference("Gc", ["ref.func $increment", "ref.func $count"], "call $applyToSeven"),
   "(ref $bytes)": reference("Gc", ["i32.const 4 array.new_default $bytes"], "array.len"),
   "(ref $leaf)": reference("Gc", ["struct.new_default $leaf"], "struct.get $leaf 0"),
   "(ref $node)": reference("Gc", ["struct.new_default $node"], "struct.get $node 0", [

@@ -12,19 +12,22 @@ struct CallGraph {
   // The functions of each component. Callees' components come before their callers'.
   Grouped<u32> components;
   std::vector<u32> componentOf;
+  // Each function's place in that order.
+  std::vector<u32> rankOf;
   // By component: 0 if it calls no other, else one more than the highest that it calls.
   std::vector<u32> heights;
+  // By table: whether it keeps the contents that its active segments give it, because neither the
+  // host nor any instruction can change it.
+  std::vector<u8> constantTables;
 };
 
 // Renews every Summary and FunctionDefinition::effects, and returns the graph that it used. The
 // pipeline does this before each sweep of function passes and before each whole-module pass.
 CallGraph summarize(Program& program);
 
+// Function::effects, which also looks through constant tables.
+Effects effectsOf(const Program& program, const Function& fn, Value value);
 // The effects of an instruction as seen by the code after it; see Summary::onReturn.
 Effects effectsOnReturn(const Program& program, const Function& fn, Value value);
-
-// By table: whether it keeps the contents that its active segments give it, because neither the host
-// nor any instruction can change it.
-std::vector<u8> findConstantTables(const Program& program);
 
 }  // namespace whittle

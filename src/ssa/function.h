@@ -68,7 +68,9 @@ class Function {
  public:
   class InstRange;
 
+  // Makes an open entry block with the function's parameters.
   Function(const Module& module, u32 index);
+  void reserve(u32 values, u32 blocks);
 
   const Module& module() const { return *module_; }
   u32 index() const { return index_; }
@@ -214,6 +216,8 @@ class Function {
   void removeTerminator(Block block);
   // Drops the pad edge of a terminator that is a call, which becomes an ordinary instruction.
   void removePadEdge(Block block);
+  // Ends the block with Unreachable in place of everything after `last`.
+  void truncateAfter(Value last);
   // Puts a new block with a jump on an edge, which must give no Results and not lead to a pad.
   Block splitEdge(Block from, u32 successor);
   // Moves `first`, what follows it and the successors to a new block. The old one is left open.
@@ -252,6 +256,7 @@ class Function {
   Value resolveCopies(Value value) const;
   void compactParams(Block block) const;
   void link(Block block, Value previous, Value next, Value value);
+  void setUses(Value value, Values operands, Values roots);
   void growConstants();
   void attachEdge(Block from, u32 successor, Block to, Values arguments);
   void detachEdge(Block from, u32 successor);
@@ -260,8 +265,9 @@ class Function {
 
   const Module* module_;
   u32 index_;
-  Arena arena_;
-  IdMap<Value, Node> nodes_;
+  // Reading may tidy the lists; see propagateCopies().
+  mutable Arena arena_;
+  mutable IdMap<Value, Node> nodes_;
   IdMap<Block, BlockData> blocks_;
   std::vector<Block> order_;
   std::vector<Value> constants_;  // Open addressing.

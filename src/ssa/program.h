@@ -29,6 +29,10 @@ struct Summary {
   u32 callCount = 0;  // Direct calls from live functions.
 };
 
+struct IndirectSummary {
+  Effects effects, onReturn;
+};
+
 // What passes have decided about a function. summarize() leaves these alone.
 struct Directives {
   // Calls to it stay calls, and it keeps its signature and stays live even without any, because a
@@ -59,6 +63,8 @@ struct Program {
   std::vector<std::unique_ptr<Function>> bodies;
   std::vector<Summary> summaries;
   std::vector<Directives> directives;
+  // By canonical type index: what an indirect call may do. Empty unless every table is constant.
+  std::vector<IndirectSummary> indirectSummaries;
 
   // Set once an AssemblyScript runtime is recognised, with its name for the report.
   std::shared_ptr<Runtime> runtime;

@@ -51,6 +51,8 @@ class Cloner {
   Block operator[](Block original) const;
 
  private:
+  void forget();
+  void record(Value original, Value copy);
   Value cloneInst(Value original);
   void cloneEdges(Block original);
 
@@ -59,6 +61,7 @@ class Cloner {
   IdMap<Value, Value> values_;
   IdMap<Block, Block> blocks_;
   std::vector<Block> cloned_;
+  std::vector<Value> mapped_;
   std::vector<std::pair<Value, Value>> presets_;
   std::vector<Value> scratch_;
   u32 firstVariable_ = 0;

@@ -53,13 +53,15 @@ class ArenaList {
     }
     for (u32 i = 0; i < size_; ++i) data_[i] = items[i];
   }
+  void reserve(Arena& arena, u32 capacity) {
+    if (capacity <= capacity_) return;
+    T* grown = arena.allocate<T>(capacity);
+    for (u32 i = 0; i < size_; ++i) grown[i] = data_[i];
+    data_ = grown;
+    capacity_ = capacity;
+  }
   void push(Arena& arena, T item) {
-    if (size_ == capacity_) {
-      capacity_ = std::max(2U, capacity_ * 2);
-      T* grown = arena.allocate<T>(capacity_);
-      for (u32 i = 0; i < size_; ++i) grown[i] = data_[i];
-      data_ = grown;
-    }
+    if (size_ == capacity_) reserve(arena, std::max(2U, capacity_ * 2));
     data_[size_++] = item;
   }
   // Moves the last item into the gap.

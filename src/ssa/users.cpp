@@ -1,0 +1,16 @@
+#include "ssa/users.h"
+
+namespace whittle {
+
+Users::Users(const Function& fn)
+    : uses_(fn.valueCount(), [&](auto add) {
+        forEachValue(fn, [&](Value user) {
+          u32 index = 0;
+          for (const Value used : fn.uses(user)) {
+            if (fn.blockOf(used)) add(used.index, Use{user, index});
+            ++index;
+          }
+        });
+      }) {}
+
+}  // namespace whittle

@@ -131,13 +131,8 @@ class SsaBuilder {
     return value;
   }
 
-  // Without typed references a local can hold only the widest type.
-  Type expressible(Type type) const {
-    if (!type.isReference() || module_.features.hasAny(Features(Feature::FunctionReferences) | Feature::Gc)) {
-      return type;
-    }
-    return Type::reference(isTypeIndex(type.heap()) ? HeapType::Func : type.heap(), true);
-  }
+  // Without them, no local can have a non-nullable type.
+  bool hasTypedReferences() const { return module_.features.has(Feature::FunctionReferences); }
 
   Value getLocal(u32 index) {
     Local& local = locals_[index];
@@ -179,7 +174,7 @@ class SsaBuilder {
     const Block pad = isCall(instr.op) && !isTailCall(instr.op) ? frames_.back().pad : Block();
     Type type = isPlain ? info.result : Type::Void;
     if (!isPlain && pushes == 1 && !pad) {
-      type = expressible(resultTypeOf(module_, instr, pops > 0 ? fn_.type(top(pops)[0]) : Type()));
+      type = resultTypeOf(module_, instr, pops > 0 ? fn_.type(top(pops)[0]) : Type());
     }
     const Value value = here().emitTyped(instr, type, top(pops));
     stack_.resize(stack_.size() - pops);
@@ -367,7 +362,7 @@ class SsaBuilder {
       pushResults(dispatch, module_.signatureOfType(module_.tags[clause.tag].type).params);
     }
     if (clause.kind == CatchKind::CatchRef || clause.kind == CatchKind::CatchAllRef) {
-      const Type exception = expressible(Type::reference(HeapType::Exn, false));
+      const Type exception = Type::reference(HeapType::Exn, !hasTypedReferences());
       pushResults(dispatch, {&exception, 1}, static_cast<u32>(stack_.size() - frame.height));
     }
     return dispatch;
@@ -387,7 +382,8 @@ class SsaBuilder {
       if (startHandler(frame, {clause.kind, clause.tag})) jumpTo(clause.label);
     }
     if (frame.pad && !catchesAll(frame.handlers)) fn_.addEdge(frame.ownPad, frame.pad);
-    fn_.instr(fn_.terminator(frame.ownPad)).a = fn_.addHandlers(std::move(frame.handlers));
+    const u32 handlers = fn_.addHandlers(std::move(frame.handlers));
+    fn_.rewrite(fn_.terminator(frame.ownPad), Instr::of(Op::Dispatch, handlers), {});
   }
 
   const Module& module_;

@@ -1,7 +1,6 @@
 // Guesses that heuristics share: how large code will be, and which of it runs rarely.
 
 #include "ssa/ssa.h"
-#include "ssa/users.h"
 #include "wasm/binary.h"
 
 namespace whittle {
@@ -63,10 +62,25 @@ u32 estimateBytes(const Function& fn, Value value) {
   return bytes;
 }
 
-u32 estimateBytes(const Function& fn) {
-  u32 bytes = 0;
-  forEachValue(fn, [&](Value value) { bytes += estimateBytes(fn, value); });
-  return bytes;
+u32 estimateBytes(const Function& fn) { return measureFootprint(fn).bytes; }
+
+Footprint measureFootprint(const Function& fn) {
+  Footprint footprint;
+  for (const Block block : fn.blocks()) {
+    u32 bytes = 0;
+    bool hasCall = false;
+    for (const Value param : fn.params(block)) bytes += estimateBytes(fn, param);
+    for (const Value value : fn.insts(block)) {
+      bytes += estimateBytes(fn, value);
+      hasCall |= isCall(fn.op(value));
+    }
+    footprint.bytes += bytes;
+    if (fn.isCold(block)) continue;
+    footprint.hotBytes += bytes;
+    footprint.hasHotCall |= hasCall;
+    for (const Edge edge : fn.successors(block)) footprint.hasHotLoop |= isBackEdge(fn, block, edge.block);
+  }
+  return footprint;
 }
 
 void markColdBlocks(Function& fn, const Program& program) {

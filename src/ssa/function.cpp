@@ -108,7 +108,7 @@ Value Function::create(Instr instr, Type type, Values operands) {
 }
 
 void Function::link(Block block, Value previous, Value next, Value value) {
-  Node& node = nodes_[value];
+  Node& node = edit(value);
   node.block = block;
   node.previous = previous;
   node.next = next;
@@ -132,7 +132,7 @@ void Function::insertAfter(Value position, Value value) {
 }
 
 void Function::remove(Value value) {
-  Node& node = nodes_[value];
+  Node& node = edit(value);
   BlockData& block = blocks_[node.block];
   node.block = Block();
   if (node.instr.op == Op::Param) {
@@ -147,7 +147,7 @@ void Function::replace(Value value, Value replacement) {
   replacement = resolve(replacement);
   assert(value != replacement && !isConstant(value));
   if (blockOf(value)) remove(value);
-  nodes_[value].instr = Instr::of(Op::Copy, replacement.index);
+  edit(value).instr = Instr::of(Op::Copy, replacement.index);
   hasCopies_ = true;
 }
 
@@ -174,7 +174,7 @@ void Function::setUses(Value value, Values operands, Values roots) {
   list.reserve(arena_, static_cast<u32>(operands.size() + roots.size()));
   for (const Value operand : operands) list.push(arena_, resolve(operand));
   for (const Value root : roots) list.push(arena_, resolve(root));
-  nodes_[value].uses = list;
+  edit(value).uses = list;
   nodes_[value].rootCount = static_cast<u32>(roots.size());
 }
 

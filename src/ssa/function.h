@@ -75,12 +75,13 @@ class Function {
   const Module& module() const { return *module_; }
   u32 index() const { return index_; }
   Signature signature() const { return module_->signatureOf(index_); }
+  // Changes whenever the code does, and is never 0.
+  u32 version() const { return editCount_ + graphVersion_; }
 
   // --- Reading values. References into the function do not survive the making of a value.
 
   u32 valueCount() const { return nodes_.size(); }
   const Instr& instr(Value value) const { return nodes_[value].instr; }
-  Instr& instr(Value value) { return nodes_[value].instr; }
   Op op(Value value) const { return nodes_[value].instr.op; }
   Type type(Value value) const { return nodes_[value].type; }
   SourceLoc loc(Value value) const { return nodes_[value].instr.loc; }
@@ -140,9 +141,10 @@ class Function {
   // Removes an instruction or parameter in O(1); its users now see `replacement`.
   void replace(Value value, Value replacement);
 
-  void setType(Value value, Type type) { nodes_[value].type = type; }
+  void setInstr(Value value, Instr instr) { edit(value).instr = instr; }
+  void setType(Value value, Type type) { edit(value).type = type; }
   // The index counts through uses(), so it can also name a root.
-  void setOperand(Value value, u32 index, Value operand) { nodes_[value].uses[index] = operand; }
+  void setOperand(Value value, u32 index, Value operand) { edit(value).uses[index] = operand; }
   // Each keeps the other list.
   void setOperands(Value value, Values operands);
   void setRoots(Value call, Values roots);
@@ -253,6 +255,10 @@ class Function {
     mutable bool hasStaleParams = false;
   };
 
+  Node& edit(Value value) {
+    ++editCount_;
+    return nodes_[value];
+  }
   Value resolveCopies(Value value) const;
   void compactParams(Block block) const;
   void link(Block block, Value previous, Value next, Value value);
@@ -275,7 +281,7 @@ class Function {
   std::vector<Type> variables_;
   std::vector<std::vector<u32>> caseTables_;
   std::vector<Handlers> handlers_;
-  u32 graphVersion_ = 1, orderedVersion_ = 0;
+  u32 editCount_ = 0, graphVersion_ = 1, orderedVersion_ = 0;
   bool hasCopies_ = false;
 };
 

@@ -34,7 +34,7 @@ Block Function::addBlock(Block after) {
 Value Function::addParam(Block block, Type type, Values arguments) {
   assert(arguments.size() == predecessors(block).size());
   const Value param = create(Instr::of(Op::Param), type, arguments);
-  nodes_[param].block = block;
+  edit(param).block = block;
   blocks_[block].params.push(arena_, param);
   return param;
 }

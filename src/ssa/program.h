@@ -15,6 +15,12 @@ namespace whittle {
 
 struct Runtime;  // See assemblyscript/runtime.h.
 
+// What inlining a function would bring along.
+struct Footprint {
+  u32 bytes = 0, hotBytes = 0;
+  bool hasHotLoop = false, hasHotCall = false;
+};
+
 // Renewed by summarize(), along with FunctionDefinition::effects. Fixed while function passes run.
 struct Summary {
   // The effects on the paths that return or throw: what a caller that goes on can have met. Calls to
@@ -27,6 +33,8 @@ struct Summary {
   // Reached from what the host can call, or pinned. Function passes skip the others.
   bool isLive = true;
   u32 callCount = 0;  // Direct calls from live functions.
+  // Set when a sweep that inlines has finished the function; see Context::finishedBody.
+  Footprint footprint;
 };
 
 struct IndirectSummary {
@@ -72,5 +80,14 @@ struct Program {
   bool keepAllocator = false;
   std::vector<std::string> warnings;
 };
+
+// Visits the live functions' bodies in parallel.
+template <typename Visit>
+void forEachLiveBody(Program& program, Visit visit) {
+  program.workers.forEach(program.functionCount(), [&](u32 function) {
+    Function* body = program.body(function);
+    if (body != nullptr && program.summaries[function].isLive) visit(*body);
+  });
+}
 
 }  // namespace whittle

@@ -27,6 +27,7 @@ void markColdBlocks(Function& fn, const Program& program);
 // About the bytes that an instruction, or an ordered function, will take as stack code.
 u32 estimateBytes(const Function& fn, Value value);
 u32 estimateBytes(const Function& fn);
+Footprint measureFootprint(const Function& fn);
 
 // Whether inlineCall can handle this direct call.
 bool canInline(const Function& fn, Value call, const Function& callee);

@@ -13,4 +13,12 @@ Users::Users(const Function& fn)
         });
       }) {}
 
+IdMap<Value, u32> countUses(const Function& fn) {
+  IdMap<Value, u32> counts(fn.valueCount());
+  forEachValue(fn, [&](Value user) {
+    for (const Value used : fn.uses(user)) ++counts[used];
+  });
+  return counts;
+}
+
 }  // namespace whittle

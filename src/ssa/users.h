@@ -24,6 +24,9 @@ class Users {
   Grouped<Use> uses_;
 };
 
+// How often each value of an ordered function is used.
+IdMap<Value, u32> countUses(const Function& fn);
+
 // Where the value must be available: for a parameter, at the end of the predecessor.
 inline Block blockOfUse(const Function& fn, Use use) {
   const Block block = fn.blockOf(use.user);

@@ -1,0 +1,121 @@
+// Chooses the calls to inline. Sweeps go bottom-up, so each callee is already optimized and its
+// footprint is real. See ssa/inline_call.cpp for when inlining is safe.
+//
+// Every level inlines what makes the module smaller. The speed levels also spend bytes, innermost
+// loops first, within a budget for each caller.
+
+#include "passes/passes.h"
+#include "ssa/ssa.h"
+
+namespace whittle {
+namespace {
+
+// Engines compile big functions slowly and allocate their registers badly.
+constexpr u32 kMaxCallerBytes = 20000;
+// Its size, type index, count of locals and `end`.
+constexpr u32 kFunctionOverheadBytes = 4;
+constexpr u32 kCallBytes = 2;
+// Engines move a function to faster code only between calls, so a long loop is best left in a
+// function that is called often.
+constexpr u32 kMaxLoopingCalleeBytes = 100;
+
+struct InlineLimits {
+  u32 hotBytes, hotBytesInLoop;
+  // A caller may grow by this much, and by its own size.
+  u32 growthBytes;
+};
+
+constexpr InlineLimits inlineLimitsFor(Goal goal) {
+  if (goal == Goal::Fastest) return {40, 160, 600};
+  return goal == Goal::Fast ? InlineLimits{24, 60, 200} : InlineLimits{0, 0, 0};
+}
+
+struct CallSite {
+  Value call;
+  u32 loopDepth;
+  const Function* callee;
+  bool isChosen = false;
+};
+
+class InlineChooser {
+ public:
+  InlineChooser(const Function& fn, const Context& context)
+      : fn_(fn), context_(context), limits_(inlineLimitsFor(context.goal)) {}
+
+  bool choose(const CallSite& site) {
+    const u32 callee = site.callee->index();
+    const Summary& summary = context_.program.summaries[callee];
+    const u32 callBytes = kCallBytes + 2 * static_cast<u32>(fn_.operands(site.call).size());
+    // The callee's `return` goes too.
+    const u32 bodyBytes = summary.footprint.bytes - 1;
+    if (bodyBytes <= callBytes || context_.program.directives[callee].alwaysInline) return true;
+
+    const u32 growth = bodyBytes - callBytes;
+    const bool movesBody = !summary.isAddressTaken && !summary.isRecursive &&
+                           u64{growth} * summary.callCount <= bodyBytes + kFunctionOverheadBytes;
+    const bool isFree = movesBody && (favorsSize(context_.goal) || suitsSpeed(site, summary.footprint));
+    if (!isFree && !speedsUp(site, summary.footprint)) return false;
+
+    if (callerBytes_ == 0) {
+      callerBytes_ = estimateBytes(fn_);
+      growthLeft_ = limits_.growthBytes + callerBytes_;
+    }
+    if (callerBytes_ + growth > kMaxCallerBytes || (!isFree && growth > growthLeft_)) return false;
+    callerBytes_ += growth;
+    if (!isFree) growthLeft_ -= growth;
+    return true;
+  }
+
+ private:
+  bool suitsSpeed(const CallSite& site, const Footprint& footprint) const {
+    if (context_.program.directives[site.callee->index()].isCold) return false;
+    if (fn_.isCold(fn_.blockOf(site.call))) return false;
+    return !footprint.hasHotLoop || footprint.hotBytes <= kMaxLoopingCalleeBytes;
+  }
+
+  bool speedsUp(const CallSite& site, const Footprint& footprint) const {
+    const u32 limit = site.loopDepth > 0 ? limits_.hotBytesInLoop : limits_.hotBytes;
+    return footprint.hotBytes <= limit && footprint.bytes <= 2 * limit && !footprint.hasHotLoop &&
+           suitsSpeed(site, footprint);
+  }
+
+  const Function& fn_;
+  const Context& context_;
+  InlineLimits limits_;
+  u32 callerBytes_ = 0, growthLeft_ = 0;
+};
+
+std::vector<CallSite> findCallSites(const Function& fn, Context& context) {
+  std::vector<CallSite> sites;
+  for (const Block block : fn.blocks()) {
+    for (const Value value : fn.insts(block)) {
+      if (!isDirectCall(fn.op(value))) continue;
+      const Directives& directives = context.program.directives[fn.instr(value).a];
+      const Function* callee = context.finishedBody(fn.instr(value).a);
+      if (callee == nullptr || directives.isPinned || directives.neverInline) continue;
+      if (!canInline(fn, value, *callee)) continue;
+      sites.push_back({value, favorsSize(context.goal) ? 0 : context.loops().depth(block), callee});
+    }
+  }
+  return sites;
+}
+
+}  // namespace
+
+void inlineCalls(Function& fn, Context& context) {
+  std::vector<CallSite> sites = findCallSites(fn, context);
+  std::vector<u32> byHeat(sites.size());
+  for (u32 i = 0; i < sites.size(); ++i) byHeat[i] = i;
+  std::sort(byHeat.begin(), byHeat.end(), [&](u32 a, u32 b) {
+    return std::pair(sites[b].loopDepth, a) < std::pair(sites[a].loopDepth, b);
+  });
+  InlineChooser chooser(fn, context);
+  for (const u32 index : byHeat) sites[index].isChosen = chooser.choose(sites[index]);
+
+  // Backwards, so that splitting a block moves each instruction once.
+  for (size_t i = sites.size(); i-- > 0;) {
+    if (sites[i].isChosen) inlineCall(fn, sites[i].call, *sites[i].callee);
+  }
+}
+
+}  // namespace whittle

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "pipeline/optimize.h"
+#include "ssa/context.h"
+#include "stack/context.h"
+
+namespace whittle {
+
+// The four kinds of pass. The runner builds SSA and lowers it again wherever the kind calls for it.
+using ModulePass = void (*)(Module&, const ModuleContext&);
+using CodePass = void (*)(Code&, const StackContext&);
+using ProgramPass = void (*)(Program&, const CallGraph&);
+using FunctionPass = void (*)(Function&, Context&);
+// Work that the runner does by itself. It has a row so that it can be timed and dumped.
+struct Stage {};
+
+struct Pass {
+  std::string_view name;
+  std::variant<Stage, ModulePass, CodePass, ProgramPass, FunctionPass> run;
+  std::string_view summary;
+  // A pass that must have run before. A list that lacks it gains it, and skipping it skips this one.
+  std::string_view after;
+  // A pass that must follow before the code leaves SSA. A list that lacks it gains it.
+  std::string_view closedBy;
+  // Whether it reads the bodies of callees, so that its sweep must go bottom-up.
+  bool readsCallees = false;
+};
+
+std::span<const Pass> passTable();
+// Throws an Error that names the nearest pass if there is no such one.
+const Pass& findPass(std::string_view name);
+
+struct Step {
+  const Pass* pass;
+  // For a function pass: leave out the functions that have not changed since it last saw them.
+  bool onlyIfChanged = false;
+};
+
+Goal goalOf(std::string_view level);
+std::vector<Step> scheduleOf(std::string_view level);
+// The level's schedule or the user's list, less the skipped passes, with every prerequisite met.
+std::vector<Step> planSteps(const Options& options);
+
+}  // namespace whittle

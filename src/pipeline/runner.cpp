@@ -1,0 +1,255 @@
+#include "pipeline/runner.h"
+
+#include <algorithm>
+
+#include "lower/lower.h"
+#include "passes/passes.h"
+#include "ssa/ssa.h"
+
+namespace whittle {
+namespace {
+
+class Runner {
+ public:
+  Runner(Module& module, const Options& options, Workers& workers, Observer& observer)
+      : module_(module),
+        options_(options),
+        goal_(goalOf(options.level)),
+        workers_(workers),
+        observer_(observer) {
+    findings_.notes.resize(module.functions.size() + 1);
+  }
+
+  Findings run(std::span<const Step> steps) {
+    stepShare_ = (1 - 2 * kCodingShare) / static_cast<double>(steps.size() + 2 * kStageSteps);
+    while (!steps.empty()) {
+      const Pass& pass = *steps[0].pass;
+      const auto kindEnds = std::find_if(steps.begin(), steps.end(), [&](Step step) {
+        return step.pass->run.index() != pass.run.index();
+      });
+      const std::span<const Step> sameKind(steps.begin(), kindEnds);
+      if (std::holds_alternative<FunctionPass>(pass.run)) {
+        sweep(sameKind);
+      } else if (std::holds_alternative<CodePass>(pass.run)) {
+        runCodePasses(sameKind);
+      } else {
+        for (const Step step : sameKind) runWhole(*step.pass);
+      }
+      steps = steps.subspan(sameKind.size());
+    }
+    leaveSsa();
+    return std::move(findings_);
+  }
+
+ private:
+  // Building and lowering each take about as long as this many passes.
+  static constexpr u32 kStageSteps = 8;
+
+  u32 functionCount() const { return static_cast<u32>(module_.functions.size()); }
+  Function* bodyOf(u32 function) const { return program_ ? program_->body(function) : nullptr; }
+  bool hasLiveCode(u32 function) const {
+    return !module_.functions[function].import && (!program_ || program_->summaries[function].isLive);
+  }
+
+  void startPart(const Pass& pass, size_t stepCount) {
+    progress_ = std::min(progress_ + stepShare_ * static_cast<double>(stepCount), 1 - kCodingShare);
+    observer_.startPart(pass.name, progress_, functionCount());
+  }
+
+  template <typename Work>
+  void observeOne(const Pass& pass, u32 function, Work work) {
+    if (!observer_.watches(pass)) return work();
+    observer_.before(pass, module_, function, bodyOf(function));
+    observer_.time(pass, work);
+    observer_.after(pass, module_, function, bodyOf(function));
+  }
+
+  template <typename Work>
+  void observeAll(const Pass& pass, Work work) {
+    startPart(pass, 1);
+    if (!observer_.watches(pass)) return work();
+    for (u32 function = 0; function < functionCount(); ++function) {
+      if (hasLiveCode(function)) observer_.before(pass, module_, function, bodyOf(function));
+    }
+    observer_.time(pass, work);
+    for (u32 function = 0; function < functionCount(); ++function) {
+      if (hasLiveCode(function)) observer_.after(pass, module_, function, bodyOf(function));
+    }
+  }
+
+  void forEachDefined(FunctionRef<void(u32)> job) {
+    workers_.forEach(functionCount(), [&](u32 function) {
+      if (!module_.functions[function].import) job(function);
+      observer_.advance(workers_);
+    });
+  }
+
+  void runWhole(const Pass& pass) {
+    if (const ModulePass* run = std::get_if<ModulePass>(&pass.run)) {
+      leaveSsa();
+      const bool keepsDebugInfo = options_.debugNames || options_.mappings.has_value();
+      observeAll(pass, [&] { (*run)(module_, {goal_, workers_, keepsDebugInfo}); });
+    } else if (const ProgramPass* run = std::get_if<ProgramPass>(&pass.run)) {
+      enterSsa();
+      const CallGraph& graph = renewSummaries();
+      observeAll(pass, [&] { (*run)(*program_, graph); });
+    } else if (pass.name == "build-ssa") {
+      enterSsa();
+    } else if (pass.name == "lower") {
+      leaveSsa();
+    }
+  }
+
+  void runCodePasses(std::span<const Step> steps) {
+    leaveSsa();
+    startPart(*steps[0].pass, steps.size());
+    notes_.resize(functionCount());
+    forEachDefined([&](u32 function) {
+      const StackContext context{module_, function, goal_, notes_[function]};
+      for (const Step step : steps) {
+        observeOne(*step.pass, function, [&] {
+          std::get<CodePass>(step.pass->run)(module_.functions[function].code, context);
+        });
+      }
+    });
+    collectNotes();
+  }
+
+  // --- SSA
+
+  void enterSsa() {
+    if (program_) return;
+    const Pass& pass = findPass("build-ssa");
+    startPart(pass, kStageSteps);
+    notes_.resize(functionCount());
+    program_ = std::make_unique<Program>(module_, goal_, workers_, notes_);
+    program_->keepAllocator = options_.keepAllocator;
+    program_->bodies.resize(functionCount());
+    program_->summaries.resize(functionCount());
+    program_->directives.resize(functionCount());
+    forEachDefined([&](u32 function) { observeOne(pass, function, [&] { build(function); }); });
+  }
+
+  void build(u32 function) {
+    Function& fn = *(program_->bodies[function] = buildSsa(module_, function));
+    module_.functions[function].code = {};
+    module_.functions[function].localNames.clear();
+    Context context(*program_, fn);
+    promoteVariables(fn, context);
+    removeRedundantParams(fn, context);
+    fn.propagateCopies();
+  }
+
+  const CallGraph& renewSummaries() {
+    observer_.time(findPass("summarize"), [&] { graph_ = summarize(*program_); });
+    return graph_;
+  }
+
+  void sweep(std::span<const Step> steps) {
+    enterSsa();
+    const CallGraph& graph = renewSummaries();
+    startPart(*steps[0].pass, steps.size());
+    seenVersions_.resize(functionCount() * passTable().size());
+    if (std::none_of(steps.begin(), steps.end(), [](Step step) { return step.pass->readsCallees; })) {
+      forEachDefined([&](u32 function) { optimizeFunction(function, steps, nullptr); });
+      return;
+    }
+    if (graph.heights.empty()) return;
+    const u32 tallest = *std::max_element(graph.heights.begin(), graph.heights.end());
+    const Grouped<u32> waves(tallest + 1, [&](auto add) {
+      for (u32 component = 0; component < graph.heights.size(); ++component) {
+        add(graph.heights[component], component);
+      }
+    });
+    for (u32 height = 0; height <= tallest; ++height) {
+      workers_.forEach(static_cast<u32>(waves[height].size()), [&](u32 index) {
+        for (const u32 function : graph.components[waves[height][index]]) {
+          optimizeFunction(function, steps, &graph);
+          observer_.advance(workers_);
+        }
+      });
+    }
+  }
+
+  void optimizeFunction(u32 function, std::span<const Step> steps, const CallGraph* bottomUp) {
+    if (!hasLiveCode(function)) return;
+    Function& fn = *bodyOf(function);
+    Context context(*program_, fn, bottomUp);
+    for (const Step step : steps) {
+      u32& seen = seenVersions_[function * passTable().size() + (step.pass - passTable().data())];
+      if (step.onlyIfChanged && seen == fn.version()) continue;
+      observeOne(*step.pass, function, [&] {
+        std::get<FunctionPass>(step.pass->run)(fn, context);
+        fn.orderBlocks();
+      });
+      seen = fn.version();
+    }
+    fn.propagateCopies();
+    if (bottomUp != nullptr) program_->summaries[function].footprint = measureFootprint(fn);
+  }
+
+  void leaveSsa() {
+    if (!program_) return;
+    renewSummaries();
+    const Pass& pass = findPass("lower");
+    startPart(pass, kStageSteps);
+    for (u32 function = 0; function < functionCount(); ++function) {
+      if (hasLiveCode(function)) reserveBlockTypes(*bodyOf(function), module_);
+    }
+    forEachDefined([&](u32 function) { observeOne(pass, function, [&] { lowerOne(function); }); });
+    if (!program_->runtimeName.empty()) findings_.runtime = program_->runtimeName;
+    for (std::string& warning : program_->warnings) findings_.warnings.push_back(std::move(warning));
+    program_.reset();
+    seenVersions_.clear();
+    collectNotes();
+  }
+
+  void lowerOne(u32 function) {
+    Function& fn = *bodyOf(function);
+    Code& code = module_.functions[function].code;
+    if (hasLiveCode(function)) {
+      Context context(*program_, fn);
+      removeDeadCode(fn, context);
+      fn.propagateCopies();
+      code = lower(fn, context);
+    } else {
+      // Passes have not kept its calls in step with their callees.
+      code.locals.assign(fn.signature().params.begin(), fn.signature().params.end());
+      code.instrs = {Instr::of(Op::Unreachable), Instr::of(Op::End)};
+    }
+    program_->bodies[function].reset();
+  }
+
+  // Passes on the whole module renumber the functions, so notes move out before one can run.
+  void collectNotes() {
+    for (u32 function = 0; function < notes_.size(); ++function) {
+      const size_t input = module_.functions[function].inputIndex;
+      Notes& collected = findings_.notes[std::min(input, findings_.notes.size() - 1)];
+      for (size_t i = 0; i < kSubjectCount; ++i) collected.removed[i] += notes_[function].removed[i];
+      for (Remark& remark : notes_[function].remarks) collected.remarks.push_back(std::move(remark));
+    }
+    notes_.clear();
+  }
+
+  Module& module_;
+  const Options& options_;
+  Goal goal_;
+  Workers& workers_;
+  Observer& observer_;
+  Findings findings_;
+  std::vector<Notes> notes_;
+  std::unique_ptr<Program> program_;
+  CallGraph graph_;
+  // By function and pass: the function's version when that pass last left it.
+  std::vector<u32> seenVersions_;
+  double progress_ = kCodingShare, stepShare_ = 0;
+};
+
+}  // namespace
+
+Findings runSteps(std::span<const Step> steps, Module& module, const Options& options,
+                  Workers& workers, Observer& observer) {
+  return Runner(module, options, workers, observer).run(steps);
+}
+
+}  // namespace whittle

@@ -1,0 +1,112 @@
+// What each level runs. Neighbouring function passes make one sweep, in which each function goes
+// through all of them before its callers start.
+
+#include "pipeline/pass_table.h"
+
+namespace whittle {
+namespace {
+
+enum : u8 {
+  kO1 = 1 << 0,
+  kO2 = 1 << 1,
+  kO3 = 1 << 2,
+  kOs = 1 << 3,
+  kOz = 1 << 4,
+  kSpeed = kO2 | kO3,
+  kSize = kOs | kOz,
+  kSsa = kSpeed | kSize,
+  kAll = kO1 | kSsa,
+};
+
+struct Level {
+  std::string_view name;
+  u8 bit;
+  Goal goal;
+};
+
+constexpr Level kLevels[] = {
+    {"O0", 0, Goal::Fast},      {"O1", kO1, Goal::Fast},  {"O2", kO2, Goal::Fast},
+    {"O3", kO3, Goal::Fastest}, {"Os", kOs, Goal::Small}, {"Oz", kOz, Goal::Smallest},
+};
+
+struct Row {
+  std::string_view pass;
+  u8 levels = kSsa;
+  bool onlyIfChanged = false;
+};
+
+constexpr Row ifChanged(std::string_view pass, u8 levels = kSsa) { return {pass, levels, true}; }
+
+// clang-format off
+constexpr Row kSchedule[] = {
+    {"remove-unused"},
+
+    // Clean up what the builder made.
+    {"simplify-arithmetic"},
+    {"merge-blocks"},
+
+    // Recognise the AssemblyScript runtime, before inlining hides it.
+
+    {"fold-globals"},
+
+    // Bottom-up.
+    {"find-cold-blocks"},
+    {"inline"},
+    {"simplify-arithmetic"},
+    ifChanged("merge-blocks"),
+    {"propagate-constants"},
+    {"number-values"},
+    ifChanged("simplify-arithmetic"),
+    {"remove-redundant-params"},
+    {"remove-dead-code"},
+    ifChanged("merge-blocks"),
+
+    // What callers know.
+    {"resolve-calls"},
+    {"fold-globals"},
+    {"trim-signatures"},
+
+    // Revisit what that changed.
+    ifChanged("find-cold-blocks"),
+    {"inline"},
+    ifChanged("simplify-arithmetic"),
+    ifChanged("merge-blocks"),
+    ifChanged("number-values"),
+    ifChanged("remove-redundant-params"),
+    ifChanged("remove-dead-code"),
+    ifChanged("merge-blocks"),
+
+    // Expand the runtime's operations, and lay out frames last.
+
+    // Prepare for lowering.
+
+    // Stack code.
+
+    // The whole module.
+    {"merge-duplicates"},
+    {"remove-unused"},
+};
+// clang-format on
+
+const Level& findLevel(std::string_view name) {
+  for (const Level& level : kLevels) {
+    if (level.name == name) return level;
+  }
+  throw Error(ErrorCode::BadOption, "unknown level \"" + std::string(name) +
+                                        "\"; the levels are O0, O1, O2, O3, Os and Oz");
+}
+
+}  // namespace
+
+Goal goalOf(std::string_view level) { return findLevel(level).goal; }
+
+std::vector<Step> scheduleOf(std::string_view level) {
+  const u8 bit = findLevel(level).bit;
+  std::vector<Step> steps;
+  for (const Row& row : kSchedule) {
+    if ((row.levels & bit) != 0) steps.push_back({&findPass(row.pass), row.onlyIfChanged});
+  }
+  return steps;
+}
+
+}  // namespace whittle

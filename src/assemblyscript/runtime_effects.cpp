@@ -104,7 +104,7 @@ void exemptAbort(Program& program) {
     forEachInst(*fn, [&](Value value) {
       if (!fn->isCallTo(value, runtime.abort) || fn->op(fn->next(value)) == Op::Unreachable) return;
       if (returningAbort == kNone) returningAbort = addReturningAbort(program);
-      fn->instr(value).a = returningAbort;
+      fn->setCallee(value, returningAbort);
     });
   }
   program.directives[runtime.abort].effects = kAnyCall - Effect::Collects;

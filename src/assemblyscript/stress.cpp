@@ -53,7 +53,7 @@ u32 addPoisoningStep(Program& program) {
     Function* fn = liveBody(program, function);
     if (fn == nullptr) continue;
     forEachInst(*fn, [&](Value value) {
-      if (fn->isCallTo(value, runtime.step)) fn->instr(value).a = wrapper;
+      if (fn->isCallTo(value, runtime.step)) fn->setCallee(value, wrapper);
     });
   }
 

@@ -62,7 +62,7 @@ class HeldParameters {
       return std::ranges::any_of(type.params, isReference) ||
              std::ranges::any_of(type.results, isReference);
     };
-    return std::ranges::all_of(findConstantTables(program_), isOne) &&
+    return std::ranges::all_of(program_.constantTables, isOne) &&
            std::ranges::none_of(module_.exports, isTable) &&
            std::ranges::none_of(module_.types, passesReferences) &&
            std::ranges::none_of(module_.globals, isReference, &Global::type);

@@ -206,7 +206,7 @@ class Stackifier {
     if (!isOnStackAtFirst(second) || canMove(second, /*isGentle=*/true)) return;
     const std::optional<Op> swapped = withOperandsSwapped(fn_.op(inst));
     if (!swapped || steps_[earlier.step].sequence != steps_[values_[inst].step].sequence) return;
-    fn_.instr(inst).op = *swapped;
+    fn_.setOp(inst, *swapped);
     fn_.setOperand(inst, 0, second);
     fn_.setOperand(inst, 1, first);
   }

@@ -261,7 +261,7 @@ class Structurer {
   void test(Kind kind, Block block, u32 edge, ScopeId scope) {
     const Value value = condition_.value;
     if (edge != condition_.trueEdge && condition_.isNegatable) {
-      fn_.instr(value).op = *negatedComparison(fn_.op(value));
+      fn_.setOp(value, *negatedComparison(fn_.op(value)));
     }
     add({.kind = kind,
          .isNegated = !isFreeToTest(condition_, edge),

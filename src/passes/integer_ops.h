@@ -31,19 +31,6 @@ constexpr Op integerOpFor(Type type, Op narrow) {
 constexpr bool isIntegerComparison(Op narrow) { return isBetween(narrow, Op::I32Eq, Op::I32GeU); }
 constexpr bool isShift(Op narrow) { return isBetween(narrow, Op::I32Shl, Op::I32Rotr); }
 
-// For an i32 comparison: the one that holds exactly when it does not, and the one that takes the
-// operands the other way round.
-constexpr Op negatedComparison(Op narrow) {
-  constexpr Op kNegated[] = {Op::I32Ne,  Op::I32Eq,  Op::I32GeS, Op::I32GeU, Op::I32LeS,
-                             Op::I32LeU, Op::I32GtS, Op::I32GtU, Op::I32LtS, Op::I32LtU};
-  return kNegated[static_cast<int>(narrow) - static_cast<int>(Op::I32Eq)];
-}
-constexpr Op swappedComparison(Op narrow) {
-  constexpr Op kSwapped[] = {Op::I32Eq,  Op::I32Ne,  Op::I32GtS, Op::I32GtU, Op::I32LtS,
-                             Op::I32LtU, Op::I32GeS, Op::I32GeU, Op::I32LeS, Op::I32LeU};
-  return kSwapped[static_cast<int>(narrow) - static_cast<int>(Op::I32Eq)];
-}
-
 constexpr u32 widthOf(Type integer) { return integer == Type::I32 ? 32 : 64; }
 constexpr u64 lowBits(u32 count) { return count >= 64 ? ~u64{0} : (u64{1} << count) - 1; }
 

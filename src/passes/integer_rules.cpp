@@ -6,6 +6,7 @@
 #include "passes/evaluate.h"
 #include "passes/integer_ops.h"
 #include "passes/rewriter.h"
+#include "wasm/comparisons.h"
 
 namespace whittle {
 namespace {
@@ -25,8 +26,7 @@ class IntegerRules {
     if (op_ == Op::I32Eqz) return rewriteEqz();
     if (isBetween(op_, Op::I32Clz, Op::I32Popcnt)) return false;
     if (fn_.isConstant(left_) && !fn_.isConstant(right_)) {
-      if (isIntegerComparison(op_)) return become(swappedComparison(op_), right_, left_);
-      if (infoOf(op_).isCommutative) return become(op_, right_, left_);
+      if (const auto swapped = withOperandsSwapped(op_)) return become(*swapped, right_, left_);
     }
     const auto constant = fn_.asInteger(right_);
     if (!constant) return rewriteTwoValues();
@@ -78,15 +78,8 @@ class IntegerRules {
     if (inner == Op::I64ExtendI32U || inner == Op::I64ExtendI32S) return becomeEqz(fn_.operand(left_, 0));
     const Op narrow = narrowIntegerOp(inner);
     const Values operands = fn_.operands(left_);
-    if (isIntegerComparison(narrow)) return become(negatedComparison(narrow), operands[0], operands[1]);
+    if (const auto negated = negatedComparison(inner)) return out_.become(*negated, {operands[0], operands[1]});
     if (narrow == Op::I32Sub || narrow == Op::I32Xor) return become(Op::I32Eq, operands[0], operands[1]);
-    // An ordering of floats has no opposite, because of NaN.
-    if (inner == Op::F32Eq || inner == Op::F64Eq) {
-      return out_.become(shiftOp(inner, Op::F32Eq, Op::F32Ne), {operands[0], operands[1]});
-    }
-    if (inner == Op::F32Ne || inner == Op::F64Ne) {
-      return out_.become(shiftOp(inner, Op::F32Ne, Op::F32Eq), {operands[0], operands[1]});
-    }
     const WithConstant sum = split(left_);
     return sum.op == Op::I32Add && become(Op::I32Eq, sum.operand, -sum.constant);
   }

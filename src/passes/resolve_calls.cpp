@@ -12,8 +12,8 @@ namespace {
 
 class TableContents {
  public:
-  TableContents(const Module& module, const CallGraph& graph) : isKnown_(graph.constantTables) {
-    for (const ElementSegment& segment : module.elements) {
+  explicit TableContents(const Program& program) : isKnown_(program.constantTables) {
+    for (const ElementSegment& segment : program.module.elements) {
       if (segment.mode != SegmentMode::Active) continue;
       if (segment.offset.size() != 1 || segment.offset[0].op != Op::I32Const) {
         isKnown_[segment.table] = 0;
@@ -65,8 +65,8 @@ u32 knownTarget(const Function& fn, Value call, const TableContents& tables) {
 
 }  // namespace
 
-void resolveCalls(Program& program, const CallGraph& graph) {
-  const TableContents tables(program.module, graph);
+void resolveCalls(Program& program, const CallGraph& /*graph*/) {
+  const TableContents tables(program);
   forEachLiveBody(program, [&](Function& fn) {
     forEachInst(fn, [&](Value call) {
       if (!isCall(fn.op(call)) || isDirectCall(fn.op(call))) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ssa/ssa.h"
+#include "stack/verify.h"
 #include "wasm/binary.h"
 #include "wasm/printer.h"
 
@@ -55,7 +56,7 @@ void Observer::after(const Pass& pass, const Module& module, u32 function, Funct
   if (dumps(pass)) dumpOne(pass, module, function, body);
   try {
     if (options_.verify && body != nullptr) verify(*body);
-    if (options_.verify && body == nullptr) validateFunction(module, function);
+    if (options_.verify && body == nullptr) verifyStackCode(module, function);
   } catch (const Error& fault) {
     throw Error(ErrorCode::Internal,
                 "after " + std::string(pass.name) + " in function " + displayName(module, function) + ": " + fault.message);

@@ -2,6 +2,8 @@
 
 #include "pipeline/pass_table.h"
 
+#include "assemblyscript/counting/counting.h"
+#include "assemblyscript/tracing.h"
 #include "passes/passes.h"
 #include "ssa/ssa.h"
 #include "stack/passes.h"
@@ -15,6 +17,8 @@ void findDominators(Function& /*fn*/, Context& context) { context.dominators(); 
 void findLoops(Function& /*fn*/, Context& context) { context.loops(); }
 void propagateCopies(Function& fn, Context& /*context*/) { fn.propagateCopies(); }
 void findColdBlocks(Function& fn, Context& context) { markColdBlocks(fn, context.program); }
+
+void pinRuntime(Module& module, const ModuleContext& /*context*/) { pinRuntimeNames(module); }
 
 // clang-format off
 constexpr Pass kPasses[] = {
@@ -49,18 +53,45 @@ constexpr Pass kPasses[] = {
     // Memory, ranges and loops
 
     // AssemblyScript: tracing runtimes
+    {"pin-runtime", pinRuntime, "Keeps the runtime's functions and globals until it is recognised"},
+    {"recognize-runtime", recognizeRuntime, "Recognises a tracing or stub runtime", {}, "release-runtime"},
+    {"lift-frames", liftFrames, "Turns shadow-stack frames into lists of roots on calls", "recognize-runtime"},
+    {"trim-roots", trimRoots, "Removes the roots that are constant, repeated or held by every caller", "lift-frames"},
+    {"remove-barriers", removeBarriers, "Removes the write barriers that cannot act", "recognize-runtime"},
+    {"inline-barriers", inlineBarriers, "Inlines the quick test of each write barrier", "recognize-runtime"},
+    {"lay-out-frames", layOutFrames, "Makes shadow-stack frames for the roots that remain", "lift-frames"},
+    {"stress-roots", stressRoots, "For tests: collects at every allocation and overwrites what is freed", "recognize-runtime"},
+    {"stress-barriers", stressBarriers, "For tests: collects in the smallest steps", "recognize-runtime"},
+    {"release-runtime", releaseRuntime, "Lays out any lifted frames and hands the runtime to the general passes"},
 
     // AssemblyScript: allocation
 
     // AssemblyScript: reference counting
+    {"recognize-counting", recognizeCounting, "Recognises the reference-counting runtime", {}, "release-runtime"},
+    {"post-assemblyscript", removeCountPairs, "Removes retains together with their releases", "recognize-counting"},
+    {"post-assemblyscript-finalize", finalizeCounts, "Removes counts of static data, and objects released at once", "recognize-counting"},
+    {"inline-counts", inlineCounts, "Inlines the fast paths of retains and releases", "recognize-counting"},
 
     // Before lowering
 
     // Stack code
+    {"simplify-control", simplifyControl, "Removes dead code, unused blocks and needless branches"},
+    {"simplify-locals", simplifyLocals, "Keeps values on the stack in place of locals"},
+    {"remove-dead-sets", removeDeadSets, "Removes writes to locals that are never read"},
+    {"remove-drops", removeDrops, "Removes what only computes a dropped value"},
+    {"peephole", applyPeepholes, "Shortens short runs of instructions"},
+    {"form-selects", formSelects, "Turns cheap ifs into selects"},
+    {"merge-tails", mergeTails, "Shares the identical ends of paths"},
+    {"shorten-constants", shortenConstants, "Spells constants in fewer bytes"},
+    {"type-endless-blocks", typeEndlessBlocks, "Gives a block that never ends the type that follows it"},
+    {"order-locals", orderLocals, "Removes unused locals and gives the busiest short indices"},
 
     // The whole module, as stack code
     {"remove-unused", removeUnused, "Removes the functions, globals, types and more that nothing uses"},
     {"merge-duplicates", mergeDuplicates, "Merges identical functions"},
+    {"merge-similar", mergeSimilar, "Merges functions that differ only in constants"},
+    {"pack-data", packData, "Leaves runs of zeros out of data segments"},
+    {"order-indices", orderIndices, "Gives the most used functions, globals and types short indices"},
 };
 // clang-format on
 

@@ -106,6 +106,7 @@ class Runner {
     notes_.resize(functionCount());
     forEachDefined([&](u32 function) {
       const StackContext context{module_, function, goal_, notes_[function]};
+      module_.functions[function].localNames.clear();
       for (const Step step : steps) {
         observeOne(*step.pass, function, [&] {
           std::get<CodePass>(step.pass->run)(module_.functions[function].code, context);

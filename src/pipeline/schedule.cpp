@@ -39,21 +39,25 @@ constexpr Row ifChanged(std::string_view pass, u8 levels = kSsa) { return {pass,
 
 // clang-format off
 constexpr Row kSchedule[] = {
+    {"pin-runtime"},
     {"remove-unused"},
-
-    // Clean up what the builder made.
-    {"simplify-arithmetic"},
-    {"merge-blocks"},
+    {"merge-duplicates"},
 
     // Recognise the AssemblyScript runtime, before inlining hides it.
+    {"recognize-runtime"},
+    {"recognize-counting"},
+    {"lift-frames"},
+    {"trim-roots"},
+    {"post-assemblyscript"},
 
     {"fold-globals"},
 
     // Bottom-up.
+    {"simplify-arithmetic"},
     {"find-cold-blocks"},
     {"inline"},
-    {"simplify-arithmetic"},
-    ifChanged("merge-blocks"),
+    ifChanged("simplify-arithmetic"),
+    {"merge-blocks"},
     {"propagate-constants"},
     {"number-values"},
     ifChanged("simplify-arithmetic"),
@@ -64,6 +68,9 @@ constexpr Row kSchedule[] = {
     // What callers know.
     {"resolve-calls"},
     {"fold-globals"},
+    {"trim-roots"},
+    {"post-assemblyscript"},
+    {"post-assemblyscript-finalize"},
     {"trim-signatures"},
 
     // Revisit what that changed.
@@ -77,14 +84,41 @@ constexpr Row kSchedule[] = {
     ifChanged("merge-blocks"),
 
     // Expand the runtime's operations, and lay out frames last.
+    {"remove-barriers"},
+    {"inline-counts", kSpeed},
+    {"inline-barriers", kSpeed},
+    {"lay-out-frames"},
+    {"release-runtime"},
 
     // Prepare for lowering.
+    ifChanged("simplify-arithmetic"),
+    ifChanged("remove-redundant-params"),
+    ifChanged("remove-dead-code"),
+    ifChanged("merge-blocks"),
 
     // Stack code.
+    {"peephole", kAll},
+    {"simplify-control", kAll},
+    {"simplify-locals", kAll},
+    {"remove-dead-sets", kAll},
+    {"remove-drops", kAll},
+    {"form-selects", kAll},
+    {"merge-tails", kSize},
+    {"simplify-locals", kSize},
+    {"remove-dead-sets", kSize},
+    {"remove-drops", kSize},
+    {"peephole", kSize},
+    {"simplify-control", kSize},
+    {"type-endless-blocks", kAll},
+    {"order-locals", kAll},
 
     // The whole module.
-    {"merge-duplicates"},
-    {"remove-unused"},
+    {"merge-duplicates", kAll},
+    {"merge-similar", kSize},
+    {"remove-unused", kAll},
+    {"shorten-constants", kSize},
+    {"pack-data", kAll},
+    {"order-indices", kAll},
 };
 // clang-format on
 

@@ -150,7 +150,8 @@ class Summarizer {
   }
 
   void findConstantTables() {
-    std::vector<u8>& constant = graph_.constantTables;
+    std::vector<u8>& constant = program_.constantTables;
+    constant.clear();
     for (const Table& table : module_.tables) constant.push_back(table.import ? 0 : 1);
     for (const Export& exported : module_.exports) {
       if (exported.kind == ExternalKind::Table) constant[exported.index] = 0;
@@ -223,7 +224,7 @@ class Summarizer {
   bool linkIndirectCalls() {
     if (module_.features.has(Feature::Gc)) return false;
     for (u32 table = 0; table < module_.tables.size(); ++table) {
-      if (graph_.constantTables[table] == 0 || !module_.tables[table].initializer.empty()) return false;
+      if (program_.constantTables[table] == 0 || !module_.tables[table].initializer.empty()) return false;
     }
     for (const ElementSegment& segment : module_.elements) {
       if (segment.mode != SegmentMode::Active) continue;

@@ -16,9 +16,6 @@ struct CallGraph {
   std::vector<u32> rankOf;
   // By component: 0 if it calls no other, else one more than the highest that it calls.
   std::vector<u32> heights;
-  // By table: whether it keeps the contents that its active segments give it, because neither the
-  // host nor any instruction can change it.
-  std::vector<u8> constantTables;
 };
 
 // Renews every Summary and FunctionDefinition::effects, and returns the graph that it used. The

@@ -142,6 +142,8 @@ class Function {
   void replace(Value value, Value replacement);
 
   void setInstr(Value value, Instr instr) { edit(value).instr = instr; }
+  void setOp(Value value, Op op) { edit(value).instr.op = op; }
+  void setCallee(Value call, u32 function) { edit(call).instr.a = function; }
   void setType(Value value, Type type) { edit(value).type = type; }
   // The index counts through uses(), so it can also name a root.
   void setOperand(Value value, u32 index, Value operand) { edit(value).uses[index] = operand; }

@@ -49,6 +49,8 @@ struct Directives {
   bool neverInline = false;
   bool alwaysInline = false;
   bool isCold = false;  // A block that calls it runs rarely.
+  // Returns a new block of memory 0, with as many bytes as its first argument says.
+  bool isAllocator = false;
   // Stands in for the effects of its body, on returning paths and on all.
   std::optional<Effects> effects;
   Effects extraEffects;
@@ -71,6 +73,9 @@ struct Program {
   std::vector<std::unique_ptr<Function>> bodies;
   std::vector<Summary> summaries;
   std::vector<Directives> directives;
+  // By table: whether it keeps the contents that its active segments give it, because neither the
+  // host nor any instruction can change it.
+  std::vector<u8> constantTables;
   // By canonical type index: what an indirect call may do. Empty unless every table is constant.
   std::vector<IndirectSummary> indirectSummaries;
 

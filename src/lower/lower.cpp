@@ -5,17 +5,7 @@
 #include "ssa/users.h"
 
 namespace whittle {
-namespace {
-
-UseCounts countUses(const Function& fn) {
-  UseCounts uses(fn.valueCount());
-  forEachValue(fn, [&](Value value) {
-    for (const Value operand : fn.operands(value)) ++uses[operand];
-  });
-  return uses;
-}
-
-}  // namespace
+namespace {}  // namespace
 
 void reserveBlockTypes(const Function& fn, Module& module) {
   if (!fn.hasHandlers()) return;

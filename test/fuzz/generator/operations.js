@@ -112,8 +112,9 @@ export function operationsByResult(features, types) {
   const usable = OPERATIONS.filter(
     ({ feature, params }) => features.has(feature) && params.every(isUsable),
   );
-  return Map.groupBy(
-    usable.flatMap((operation) => Array(operation.weight).fill(operation)),
-    ({ result }) => result,
-  );
+  const byResult = new Map(usable.map(({ result }) => [result, []]));
+  for (const operation of usable) {
+    byResult.get(operation.result).push(...Array(operation.weight).fill(operation));
+  }
+  return byResult;
 }

@@ -1,0 +1,18 @@
+import { describe, expect, test } from "@jest/globals";
+import { assemble, execute, optimize } from "../harness/index.js";
+import { shapes } from "./shapes.js";
+
+const CALLS = [0, 77, 9001].map((x) => ({ name: "run", args: [x] }));
+
+// The engine refuses an output that is past its limits on locals or on a function's size.
+describe.each(shapes)("$name, $size deep or wide", ({ size, write }) => {
+  test("keeps its behaviour and stays within the engine's limits", async () => {
+    const input = await assemble(write(size));
+    const outputs = [];
+    for (const level of ["O1", "O3", "Oz"]) {
+      outputs.push((await optimize(input, { level, verify: false })).binary);
+    }
+    const [before, ...after] = await execute([input, ...outputs], CALLS, 200_000);
+    for (const observation of after) expect(observation).toEqual(before);
+  });
+});

@@ -22,6 +22,16 @@ const FEATURES = [
   "extended-const",
 ];
 
+// The report tells these apart from the feature that wasm-opt counts them under.
+const FEATURE_FAMILIES: Partial<Record<string, string>> = {
+  "legacy-exceptions": "exception-handling",
+  "function-references": "gc",
+};
+
+export function isDisabled(command: Command, feature: string): boolean {
+  return command.disabled.has(FEATURE_FAMILIES[feature] ?? feature);
+}
+
 // Flags of wasm-opt that ask for something Whittle does not do, with the reason to give.
 const REFUSED = {
   "changes what a module does; run it with wasm-opt after Whittle": [

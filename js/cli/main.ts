@@ -4,7 +4,7 @@
 import { describeError, WhittleError } from "../error.js";
 import { formatJson, formatMessages, printable, withCommas } from "../format.js";
 import { listPasses, optimize, type Result } from "../index.js";
-import { type Command, helpText, parseCommand } from "./arguments.js";
+import { type Command, helpText, isDisabled, parseCommand } from "./arguments.js";
 import { read, write } from "./files.js";
 import { ProgressBar } from "./progress.js";
 
@@ -45,7 +45,7 @@ async function optimizeFile(command: Command): Promise<void> {
   const summary = summarize(input.length, result.binary.length, performance.now() - start);
 
   const { report, sourceMap = "" } = result;
-  const disabled = report.features.find((feature) => command.disabled.has(feature));
+  const disabled = report.features.find((feature) => isDisabled(command, feature));
   if (disabled) throw new WhittleError("invalid", `${file} uses ${disabled}, which is disabled`);
 
   if (outputSourceMap !== undefined) await write(outputSourceMap, sourceMap);

@@ -24,6 +24,12 @@ constexpr bool accessesLocal(Op op) {
   return op == Op::LocalGet || op == Op::LocalSet || op == Op::LocalTee;
 }
 
+// One more than the local that the instruction accesses, or 0. With a table indexed by this, a loop
+// over all instructions needs no branch, which would mispredict at every other one.
+constexpr u32 localSlotOf(const Instr& instr) {
+  return (instr.a + 1) & -u32{accessesLocal(instr.op)};
+}
+
 // Calls `visit(label)` for each label that the instruction names, but not the one it defines.
 template <typename AnyCode, typename AnyInstr, typename Visit>
 void forEachLabel(AnyCode& code, AnyInstr& instr, Visit visit) {

@@ -11,41 +11,35 @@
 
 namespace whittle {
 
-// Positions count from 1. Whatever lies earlier in the code counts as having happened, whether or not
-// it is on the path to here.
+// Positions count from 1. Whatever lies earlier in the code counts as having happened, whether or
+// not it is on the path to here.
 class EffectHistory {
  public:
-  EffectHistory(const Module& module, size_t localCount) : module_(module), locals_(localCount) {}
+  EffectHistory(const Module& module, size_t localCount)
+      : module_(module), locals_(localCount + 1) {}
 
   void record(const Instr& instr, u32 position) {
-    if (instr.op == Op::LocalGet) {
-      locals_[instr.a].read = position;
-    } else if (accessesLocal(instr.op)) {
-      locals_[instr.a].written = position;
-      if (openTries_ > 0) note(Effect::WritesLocal, position);
-    } else if (!infoOf(instr.op).effects.empty() && instr.op != Op::Block && instr.op != Op::End) {
-      const Effects effects = module_.effectsOf(instr);
-      note(effects, position);
-      if (effects.hasAny(Effect::Branches) || (openTries_ > 0 && effects.hasAny(Effect::Throws))) {
-        jumped_ = position;
-      }
-    }
+    locals_[localSlotOf(instr)][instr.op == Op::LocalGet ? kRead : kWritten] = position;
+    const Effects ignored =
+        openTries_ > 0 ? Effects(Effect::ReadsLocal) : Effect::ReadsLocal | Effect::WritesLocal;
+    if (!(infoOf(instr.op).effects - ignored).empty()) recordEffects(instr, position);
   }
 
   // Outside a try, no code of this function sees its locals after a throw.
   void enterTry() { ++openTries_; }
   void leaveTry() { --openTries_; }
 
-  u32 lastWriteOf(u32 local) const { return locals_[local].written; }
+  u32 lastWriteOf(u32 local) const { return locals_[local + 1][kWritten]; }
 
   // Whether a write of `local` at `from` could as well happen now.
   bool canDelayWrite(u32 local, u32 from) const {
-    return locals_[local].read <= from && locals_[local].written <= from && jumped_ <= from;
+    return locals_[local + 1][kRead] <= from && locals_[local + 1][kWritten] <= from &&
+           jumped_ <= from;
   }
 
   // Whether `instr`, which is not a control instruction, can move from before `from` to here.
   bool canDelay(const Instr& instr, u32 from) const {
-    if (instr.op == Op::LocalGet) return locals_[instr.a].written <= from;
+    if (instr.op == Op::LocalGet) return lastWriteOf(instr.a) <= from;
     if (accessesLocal(instr.op)) return canDelayWrite(instr.a, from);
     for (u32 bits = conflictsOf(module_.effectsOf(instr)).bits(); bits != 0; bits &= bits - 1) {
       if (happened_[std::countr_zero(bits)] > from) return false;
@@ -54,19 +48,22 @@ class EffectHistory {
   }
 
  private:
-  struct LocalAccess {
-    u32 read = 0;
-    u32 written = 0;
-  };
+  static constexpr size_t kWritten = 0;
+  static constexpr size_t kRead = 1;
 
-  void note(Effects effects, u32 position) {
+  void recordEffects(const Instr& instr, u32 position) {
+    if (instr.op == Op::Block || instr.op == Op::End) return;
+    const Effects effects = module_.effectsOf(instr);
     for (u32 bits = effects.bits(); bits != 0; bits &= bits - 1) {
       happened_[std::countr_zero(bits)] = position;
+    }
+    if (effects.hasAny(Effect::Branches) || (openTries_ > 0 && effects.hasAny(Effect::Throws))) {
+      jumped_ = position;
     }
   }
 
   const Module& module_;
-  std::vector<LocalAccess> locals_;
+  std::vector<std::array<u32, 2>> locals_;  // By localSlotOf.
   std::array<u32, static_cast<size_t>(Effect::Branches) + 1> happened_{};
   u32 jumped_ = 0;  // The latest point from which control may go elsewhere in the function.
   u32 openTries_ = 0;

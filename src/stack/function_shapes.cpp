@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "stack/code_edits.h"
-#include "stack/shared_hashes.h"
+#include "stack/keyed_index.h"
 #include "support/hash.h"
 
 namespace whittle {
@@ -79,24 +79,24 @@ bool isVarying(Op op, Varying varying) {
 std::vector<std::vector<u32>> groupByShape(Module& module, const ModuleContext& context,
                                            Varying varying) {
   const ShapeComparer comparer(module, varying, context.keepsDebugInfo);
-  std::vector<HashedIndex> entries;
+  std::vector<KeyedIndex> entries;
   for (u32 index = 0; index < module.functions.size(); ++index) {
     const FunctionDefinition& function = module.functions[index];
-    if (!function.isPinned) entries.emplace_back(comparer.outlineHash(function), index);
+    if (!function.isPinned) entries.push_back({comparer.outlineHash(function), index});
   }
-  keepSharedHashes(entries);
+  keepSharedKeys(entries);
   context.workers.forEach(static_cast<u32>(entries.size()), [&](u32 i) {
-    FunctionDefinition& function = module.functions[entries[i].second];
+    FunctionDefinition& function = module.functions[entries[i].index];
     normalizeLabels(function.code);
-    entries[i].first = comparer.fullHash(function);
+    entries[i].key = comparer.fullHash(function);
   });
-  keepSharedHashes(entries);
+  keepSharedKeys(entries);
 
   std::vector<std::vector<u32>> classes;
   size_t firstWithHash = 0;
   for (size_t i = 0; i < entries.size(); ++i) {
-    if (i > 0 && entries[i].first != entries[i - 1].first) firstWithHash = classes.size();
-    const u32 function = entries[i].second;
+    if (i > 0 && entries[i].key != entries[i - 1].key) firstWithHash = classes.size();
+    const u32 function = entries[i].index;
     const std::span rivals = std::span(classes).subspan(firstWithHash);
     const auto match = std::ranges::find_if(rivals, [&](const std::vector<u32>& members) {
       return comparer.sameShape(module.functions[members.front()], module.functions[function]);

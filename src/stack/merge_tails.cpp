@@ -1,5 +1,6 @@
 // Keeps one copy of code that several paths run just before they reach the same place: a label, the
-// end of the function, or a trap. When every exit of a block has the tail, it moves behind the block:
+// end of the function, or a trap. When every exit of a block has the tail, it moves behind the
+// block:
 //
 //   if  A T  else  B T  end   =>  if  A  else  B  end  T
 //
@@ -8,12 +9,13 @@
 //   block $b  A T br $b  ...  B T br $b  ...  end
 //   =>  block $b  block $new  A br $new  ...  B br $new  ...  br $b  end  T  end
 //
-// A tail may take one number from the code before it, which becomes a block result. tails.h says which
-// tails can move. Those that save the most go first, and no instruction is in two merges. The branches
-// that this leaves needless go in a run of simplify-control. O(n log n).
+// A tail may take one number from the code before it, which becomes a block result. tails.h says
+// which tails can move. Those that save the most go first, and no instruction is in two merges. The
+// branches that this leaves needless go in a run of simplify-control. O(n log n).
 
 #include <algorithm>
 
+#include "stack/keyed_index.h"
 #include "stack/passes.h"
 #include "stack/tails.h"
 
@@ -33,15 +35,11 @@ class TailMerger {
         isRetyped_(code.labelCount) {}
 
   void run() {
-    for (const Candidate& candidate : findCandidates()) tryMerge(candidate.tails);
+    for (const KeyedIndex& candidate : findCandidates()) tryMerge(tailsFrom(candidate.index));
     if (!insertions_.empty()) applyInsertions();
   }
 
  private:
-  struct Candidate {
-    std::span<const Tail> tails;
-    int saving;
-  };
   // What is put before one instruction goes in this order.
   enum class Slot : u8 { BehindBlock, Opener, Branch, Fallthrough, SharedCopy };
   struct Insertion {
@@ -50,17 +48,26 @@ class TailMerger {
     Instr instr;
   };
 
-  std::vector<Candidate> findCandidates() {
-    std::vector<Candidate> candidates;
-    const std::span<const Tail> all = index_.tails();
-    for (size_t first = 0, last = 0; first < all.size(); first = last) {
-      while (last < all.size() && all[last].hash == all[first].hash) ++last;
-      if (last - first < 2) continue;
-      const std::span<const Tail> tails = all.subspan(first, last - first);
+  // The tails that have the hash of the one at `first`.
+  std::span<const Tail> tailsFrom(u32 first) const {
+    const std::span<const Tail> rest = index_.tails().subspan(first);
+    size_t count = 1;
+    while (count < rest.size() && rest[count].hash == rest[0].hash) ++count;
+    return rest.first(count);
+  }
+
+  // The first tail of each group that would save something, the best group first.
+  std::vector<KeyedIndex> findCandidates() {
+    std::vector<KeyedIndex> candidates;
+    for (u32 first = 0; first < index_.tails().size();) {
+      const std::span<const Tail> tails = tailsFrom(first);
       chosen_.assign(tails.begin(), tails.end());
-      if (const int saving = narrowAndPrice(); saving > 0) candidates.push_back({tails, saving});
+      if (const int saving = narrowAndPrice(); saving > 0) {
+        candidates.push_back({~static_cast<u64>(saving), first});
+      }
+      first += static_cast<u32>(tails.size());
     }
-    std::ranges::stable_sort(candidates, std::greater(), &Candidate::saving);
+    sortByKey(candidates);
     return candidates;
   }
 
@@ -84,7 +91,8 @@ class TailMerger {
     const u32 label = exitOf(chosen_.front()).label;
     const BlockExtent& block = index_.extentOf(label);
     const bool fallsThrough = !infoOf(opAt(block.end - 1)).isPolymorphic;
-    if (isRetyped_[label] || (fallsThrough && label != kBodyLabel && opAt(block.opener) == Op::Loop)) {
+    if (isRetyped_[label] ||
+        (fallsThrough && label != kBodyLabel && opAt(block.opener) == Op::Loop)) {
       return 0;
     }
     std::erase_if(chosen_, [&](const Tail& tail) { return tail.start < block.lastArm; });
@@ -135,8 +143,8 @@ class TailMerger {
     return exit.isTrap ? Instr::of(Op::Unreachable) : Instr::of(Op::Br, exit.label);
   }
 
-  // What the tail takes from the code before it, as a block's type. A reference will not do: the type
-  // that its consumer declares may be too wide for the code after that.
+  // What the tail takes from the code before it, as a block's type. A reference will not do: the
+  // type that its consumer declares may be too wide for the code after that.
   std::optional<BlockType> inputOf(const Tail& tail) const {
     StackSignature signature;
     for (u32 position = tail.start; position < exitOf(tail).position; ++position) {
@@ -189,15 +197,17 @@ class TailMerger {
     }
     // The block that was closed first is opened last.
     insertions_.insert(insertions_.end(), openers_.rbegin(), openers_.rend());
-    std::ranges::stable_sort(insertions_, {}, [](const Insertion& insertion) {
-      return std::pair(insertion.position, insertion.slot);
-    });
+    std::vector<KeyedIndex> order(insertions_.size());
+    for (u32 i = 0; i < order.size(); ++i) {
+      order[i] = {u64{insertions_[i].position} << 8 | static_cast<u8>(insertions_[i].slot), i};
+    }
+    sortByKey(order);
     std::vector<Instr> out;
     out.reserve(code_.instrs.size() + insertions_.size());
-    auto next = insertions_.begin();
+    auto next = order.begin();
     for (u32 position = 0; position < code_.instrs.size(); ++position) {
-      for (; next != insertions_.end() && next->position == position; ++next) {
-        out.push_back(next->instr);
+      for (; next != order.end() && insertions_[next->index].position == position; ++next) {
+        out.push_back(insertions_[next->index].instr);
       }
       out.push_back(code_.instrs[position]);
     }

@@ -1,12 +1,13 @@
 // Gives the functions, globals and types that are named most often the indices that take the fewest
-// bytes. Among those whose indices are equally long the order stays as it was: neighbours in the input
-// tend to be alike, which compresses well.
+// bytes. Among those whose indices are equally long the order stays as it was: neighbours in the
+// input tend to be alike, which compresses well.
 //
-// Imports keep their places. So do all globals if one's initializer reads another, and all types if one
-// refers to a type, since those must follow what they refer to. O(n log n).
+// Imports keep their places. So do all globals if one's initializer reads another, and all types if
+// one refers to a type, since those must follow what they refer to. O(n log n).
 
 #include <algorithm>
 
+#include "stack/keyed_index.h"
 #include "stack/passes.h"
 #include "stack/references.h"
 
@@ -36,16 +37,17 @@ u32 countImports(const Module& module, Space space) {
   return count;
 }
 
-void sortIntoTiers(std::span<u32> order, size_t firstDefined, const std::vector<u32>& counts) {
-  std::ranges::stable_sort(order.subspan(firstDefined), std::greater(),
-                           [&](u32 index) { return counts[index]; });
-  size_t start = firstDefined;
-  for (const size_t step : kIndexLengthSteps) {
-    const size_t end = std::clamp(step, start, order.size());
-    std::ranges::sort(order.subspan(start, end - start));
-    start = end;
+void sortIntoTiers(std::span<u32> order, u32 firstDefined, const std::vector<u32>& counts) {
+  std::vector<KeyedIndex> ranked;
+  for (u32 index = firstDefined; index < order.size(); ++index)
+    ranked.push_back({~counts[index], index});
+  sortByKey(ranked);
+  for (u32 rank = 0; rank < ranked.size(); ++rank) {
+    ranked[rank].key = std::ranges::count_if(
+        kIndexLengthSteps, [&](size_t step) { return firstDefined + rank >= step; });
   }
-  std::ranges::sort(order.subspan(start));
+  sortByKey(ranked);
+  for (u32 rank = 0; rank < ranked.size(); ++rank) order[firstDefined + rank] = ranked[rank].index;
 }
 
 }  // namespace

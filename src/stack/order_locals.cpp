@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "stack/code_edits.h"
+#include "stack/keyed_index.h"
 #include "stack/passes.h"
 
 namespace whittle {
@@ -11,49 +12,42 @@ namespace {
 
 constexpr size_t kOneByteLocals = 128;
 
-struct LocalUse {
-  u32 local;
-  u32 typeBits;
-  u32 count;
-};
-
-// In the order of their first use.
-std::vector<LocalUse> findUsedLocals(const Code& code, size_t paramCount) {
-  std::vector<LocalUse> used;
-  std::vector<u32> entryOf(code.locals.size(), kNone);
-  for (const Instr& instr : code.instrs) {
-    if (!accessesLocal(instr.op) || instr.a < paramCount) continue;
-    if (entryOf[instr.a] == kNone) {
-      entryOf[instr.a] = static_cast<u32>(used.size());
-      used.push_back({instr.a, code.locals[instr.a].bits(), 0});
-    }
-    ++used[entryOf[instr.a]].count;
+// The declared locals that are used, busiest first. That also makes the same indices common in all
+// functions, which compresses well.
+std::vector<KeyedIndex> rankLocals(const Code& code, u32 paramCount) {
+  std::vector<u32> uses(code.locals.size() + 1);
+  for (const Instr& instr : code.instrs) ++uses[localSlotOf(instr)];
+  std::vector<KeyedIndex> ranked;
+  for (u32 local = paramCount; local < code.locals.size(); ++local) {
+    if (uses[local + 1] > 0) ranked.push_back({~uses[local + 1], local});
   }
-  return used;
+  sortByKey(ranked);
+  return ranked;
 }
 
 }  // namespace
 
 void orderLocals(Code& code, const StackContext& context) {
-  const size_t paramCount = context.module.signatureOf(context.function).params.size();
+  const auto paramCount =
+      static_cast<u32>(context.module.signatureOf(context.function).params.size());
   if (code.locals.size() == paramCount) return;
-  std::vector<LocalUse> used = findUsedLocals(code, paramCount);
-  const size_t shortCount = std::min(used.size(), kOneByteLocals - std::min(paramCount, kOneByteLocals));
-  // Sorting by use also makes the same indices common in all functions, which compresses well.
-  std::ranges::stable_sort(used, std::greater(), &LocalUse::count);
-  // The two parts go in opposite orders of type, so that the declaration between them is shared.
-  std::ranges::stable_sort(std::span(used).first(shortCount), std::less(), &LocalUse::typeBits);
-  std::ranges::stable_sort(std::span(used).subspan(shortCount), std::greater(), &LocalUse::typeBits);
+  std::vector<KeyedIndex> order = rankLocals(code, paramCount);
+  for (u32 rank = 0; rank < order.size(); ++rank) {
+    // The long indices take the types in the opposite order, so that one declaration spans the two.
+    const u32 type = code.locals[order[rank].index].bits();
+    order[rank].key = u64{paramCount + rank < kOneByteLocals ? type : ~type} << 32 | rank;
+  }
+  sortByKey(order);
 
-  std::vector<u32> newIndex(code.locals.size());
-  code.locals.resize(paramCount);
-  for (const LocalUse& use : used) {
-    newIndex[use.local] = static_cast<u32>(code.locals.size());
-    code.locals.push_back(Type::fromBits(use.typeBits));
+  std::vector<u32> shift(code.locals.size() + 1);
+  std::vector<Type> locals(code.locals.begin(), code.locals.begin() + paramCount);
+
+  for (const KeyedIndex& entry : order) {
+    shift[entry.index + 1] = static_cast<u32>(locals.size()) - entry.index;
+    locals.push_back(code.locals[entry.index]);
   }
-  for (Instr& instr : code.instrs) {
-    if (accessesLocal(instr.op) && instr.a >= paramCount) instr.a = newIndex[instr.a];
-  }
+  code.locals.swap(locals);
+  for (Instr& instr : code.instrs) instr.a += shift[localSlotOf(instr)];
 }
 
 }  // namespace whittle

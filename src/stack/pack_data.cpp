@@ -12,6 +12,7 @@
 
 #include <algorithm>
 
+#include "stack/keyed_index.h"
 #include "stack/passes.h"
 #include "stack/references.h"
 #include "stack/segments.h"
@@ -24,11 +25,14 @@ namespace {
 // Zeros compress to almost nothing and a segment's header does not, so a split must save this much.
 constexpr u64 kMinBytesSavedBySplit = 3;
 
+constexpr u64 kMostUnsplitZeros = 6;
+
 struct DataRun {
   u64 end() const { return start + bytes.size(); }
 
   u64 start;
   std::span<const u8> bytes;
+  bool startsRegion;  // The input did not write all that lies between it and the run before.
 };
 
 class DataPacker {
@@ -69,9 +73,9 @@ class DataPacker {
   }
 
   void paint(std::span<const u32> segments) {
-    std::vector<std::pair<u64, u32>> byStart;
-    for (const u32 segment : segments) byStart.emplace_back(startOf(segment), segment);
-    std::ranges::sort(byStart);
+    std::vector<KeyedIndex> byStart;
+    for (const u32 segment : segments) byStart.push_back({startOf(segment), segment});
+    sortByKey(byStart);
     for (const auto [start, segment] : byStart) {
       if (regions_.empty() || start > regions_.back().start + regions_.back().bytes.size()) {
         regions_.push_back({start});
@@ -94,17 +98,19 @@ class DataPacker {
     for (const Region& region : regions_) {
       const std::span<const u8> bytes = region.bytes;
       if (!startsAsZeros_) {
-        if (!bytes.empty()) runs.push_back({region.start, bytes});
+        if (!bytes.empty()) runs.push_back({region.start, bytes, true});
         continue;
       }
+      const size_t earlierRuns = runs.size();
       for (size_t next = 0; next < bytes.size(); ++next) {
         if (bytes[next] == 0) continue;
         const size_t first = next;
         size_t last = next;
-        for (; next + 1 < bytes.size() && next - last <= kMinBytesSavedBySplit; ++next) {
+        for (; next + 1 < bytes.size() && next - last <= kMostUnsplitZeros; ++next) {
           if (bytes[next + 1] != 0) last = next + 1;
         }
-        runs.push_back({region.start + first, bytes.subspan(first, last + 1 - first)});
+        runs.push_back({region.start + first, bytes.subspan(first, last + 1 - first),
+                        runs.size() == earlierRuns});
       }
     }
     return runs;
@@ -112,15 +118,16 @@ class DataPacker {
 
   // Splits at the gaps that are longer than a header, or at the longest of them.
   std::vector<u8> chooseSplits(const std::vector<DataRun>& runs, size_t maxSegments) const {
-    std::vector<std::pair<u64, u32>> gaps;
+    std::vector<KeyedIndex> gaps;
     for (u32 i = 0; i < runs.size(); ++i) {
       // Flags, the offset and its `end`, a length, and perhaps the memory.
       const u64 header = 3 + encodedSize(offsetOf(runs[i].start)) + (memory_ != 0);
       const u64 gap = i == 0 || !startsAsZeros_ ? ~u64{0} : runs[i].start - runs[i - 1].end();
-      if (gap >= header + kMinBytesSavedBySplit) gaps.emplace_back(gap, i);
+      const u64 margin = runs[i].startsRegion ? 0 : kMinBytesSavedBySplit;
+      if (gap >= header + margin) gaps.push_back({gap, i});
     }
     if (gaps.size() > maxSegments) {
-      std::ranges::sort(gaps);
+      sortByKey(gaps);
       gaps.erase(gaps.begin(), gaps.end() - static_cast<std::ptrdiff_t>(maxSegments));
     }
     std::vector<u8> splitsBefore(runs.size());

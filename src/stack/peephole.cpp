@@ -5,8 +5,8 @@
 //   sub  eqz              =>  eq                    eqz  eqz  br_if     =>  br_if
 //   const 64  add         =>  const -64  sub        const 64  lt_u      =>  const 63  le_u
 //
-// It looks at the end of what it has written, so one rewrite can enable the next. Each makes the code
-// shorter, which keeps it linear.
+// It looks at the end of what it has written, so one rewrite can enable the next. Each makes the
+// code shorter, which keeps it linear.
 
 #include "stack/code_edits.h"
 #include "stack/conditions.h"
@@ -49,8 +49,8 @@ struct ConstantOperation {
   i64 constant;
 };
 
-// The same operation with a constant that may be shorter. Signed LEBs reach one further below zero than
-// above, so it is the constants just past a boundary that gain.
+// The same operation with a constant that may be shorter. Signed LEBs reach one further below zero
+// than above, so it is the constants just past a boundary that gain.
 std::optional<ConstantOperation> withOtherConstant(Op op, i64 constant) {
   const bool isPositive = constant > 0;
   if (isPositive && op == Op::I32Add) return ConstantOperation{Op::I32Sub, -constant};
@@ -66,6 +66,22 @@ std::optional<ConstantOperation> withOtherConstant(Op op, i64 constant) {
   return std::nullopt;
 }
 
+// Rules out nearly every pair without a branch, which would mispredict at each instruction.
+bool mayMatch(const Instr& before, const Instr& last) {
+  // 0, 1, -1, and a power of two or its complement, which is where LEBs grow.
+  const u64 bits =
+      before.op == Op::I32Const ? static_cast<u64>(static_cast<i32>(before.a)) : before.wide();
+  const u64 magnitude = static_cast<i64>(bits) < 0 ? ~bits : bits;
+  const u32 isSpecial = u32{(magnitude & (magnitude - 1)) == 0} & u32{magnitude - 2 >= 62};
+  const u32 isConstant = u32{before.op == Op::I32Const} | u32{before.op == Op::I64Const};
+  const u32 isOperator = u32{last.op >= Op::I32Eqz} & u32{last.op <= Op::I64Rotr};
+  const u32 isSameLocal =
+      u32{accessesLocal(before.op)} & u32{accessesLocal(last.op)} & u32{before.a == last.a};
+  const u32 testsZero =
+      u32{before.op == Op::I32Eqz} | u32{last.op == Op::I32Eqz} | u32{last.op == Op::I64Eqz};
+  return ((isConstant & isSpecial & isOperator) | isSameLocal | testsZero) != 0;
+}
+
 class PeepholeWriter {
  public:
   explicit PeepholeWriter(std::vector<Instr>& instrs) : instrs_(instrs) {}
@@ -74,7 +90,7 @@ class PeepholeWriter {
     for (size_t i = 0; i < instrs_.size(); ++i) {
       if (instrs_[i].op == Op::Nop) continue;
       instrs_[size_++] = instrs_[i];
-      while (size_ >= 2 && rewriteEnd()) {
+      while (size_ >= 2 && mayMatch(fromEnd(1), fromEnd(0)) && rewriteEnd()) {
       }
     }
     instrs_.resize(size_);

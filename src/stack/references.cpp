@@ -11,44 +11,57 @@ class ReferenceWalker {
  public:
   explicit ReferenceWalker(ReferenceVisitor visit) : visit_(visit) {}
 
-  void walk(FunctionDefinition& function) const {
+  void walk(FunctionDefinition& function) {
     visit_(Space::Type, function.type);
     for (Type& local : function.code.locals) walk(local);
     walk(function.code.instrs, function.code.pool);
   }
-  void walk(Table& table) const {
+  void walk(Table& table) {
     walk(table.type);
     walk(table.initializer);
   }
-  void walk(Memory&) const {}
-  void walk(Global& global) const {
+  void walk(Memory&) {}
+  void walk(Global& global) {
     walk(global.type);
     walk(global.initializer);
   }
-  void walk(Tag& tag) const { visit_(Space::Type, tag.type); }
-  void walk(TypeDefinition& definition) const {
+  void walk(Tag& tag) { visit_(Space::Type, tag.type); }
+  void walk(TypeDefinition& definition) {
     if (definition.supertype != kNone) visit_(Space::Type, definition.supertype);
     for (Type& param : definition.params) walk(param);
     for (Type& result : definition.results) walk(result);
     for (Field& field : definition.fields) walk(field.type);
   }
-  void walk(ElementSegment& segment) const {
+  void walk(ElementSegment& segment) {
     if (segment.mode == SegmentMode::Active) visit_(Space::Table, segment.table);
     walk(segment.type);
     walk(segment.offset);
     for (ConstantExpression& item : segment.items) walk(item);
   }
-  void walk(DataSegment& segment) const {
+  void walk(DataSegment& segment) {
     if (segment.mode == SegmentMode::Active) visit_(Space::Memory, segment.memory);
     walk(segment.offset);
   }
 
  private:
-  void walk(std::vector<Instr>& instrs, std::span<u32> pool = {}) const {
-    for (Instr& instr : instrs) walk(instr, pool);
+  void walk(std::vector<Instr>& instrs, std::span<u32> pool = {}) {
+    for (Instr& instr : instrs) {
+      if (mayHoldIndex(instr)) walk(instr, pool);
+    }
   }
 
-  void walk(Instr& instr, std::span<u32> pool) const {
+  // A test that seldom mispredicts, unlike the switch, and rules out most instructions.
+  bool mayHoldIndex(const Instr& instr) const {
+    constexpr auto kBit = [](Immediate immediate) { return u64{1} << static_cast<u32>(immediate); };
+    constexpr u64 kPlain = kBit(Immediate::None) | kBit(Immediate::Local) | kBit(Immediate::Label) |
+                           kBit(Immediate::I32) | kBit(Immediate::I64);
+    const u64 seenAccess = instr.memory == lastMemory_ && lastMemory_ == lastMemoryRenumbered_
+                               ? kBit(Immediate::Access)
+                               : 0;
+    return (kBit(infoOf(instr.op).immediate) & (kPlain | seenAccess)) == 0;
+  }
+
+  void walk(Instr& instr, std::span<u32> pool) {
     switch (infoOf(instr.op).immediate) {
       case Immediate::Block: walkBlockType(instr.a); break;
       case Immediate::TryTable: walkTryTable(pool.subspan(instr.a)); break;
@@ -98,18 +111,20 @@ class ReferenceWalker {
     }
   }
 
-  void walkPair(Instr& instr, Space first, Space second) const {
+  void walkPair(Instr& instr, Space first, Space second) {
     visit_(first, instr.a);
     visit_(second, instr.b);
   }
 
-  void walkMemory(Instr& instr) const {
-    u32 memory = instr.memory;
-    visit_(Space::Memory, memory);
-    instr.memory = static_cast<u8>(memory);
+  void walkMemory(Instr& instr) {
+    if (instr.memory != lastMemory_) {
+      lastMemory_ = lastMemoryRenumbered_ = instr.memory;
+      visit_(Space::Memory, lastMemoryRenumbered_);
+    }
+    instr.memory = static_cast<u8>(lastMemoryRenumbered_);
   }
 
-  void walkTryTable(std::span<u32> words) const {
+  void walkTryTable(std::span<u32> words) {
     walkBlockType(words[0]);
     for (u32 clause = 0; clause < words[1]; ++clause) {
       u32& tag = words[3 + 3 * clause];
@@ -117,7 +132,7 @@ class ReferenceWalker {
     }
   }
 
-  void walkBlockType(u32& bits) const {
+  void walkBlockType(u32& bits) {
     const BlockType type = BlockType::fromBits(bits);
     if (!type.isIndex()) return walkTypeBits(bits);
     u32 index = type.index();
@@ -125,13 +140,13 @@ class ReferenceWalker {
     bits = BlockType::ofIndex(index).bits();
   }
 
-  void walkTypeBits(u32& bits) const {
+  void walkTypeBits(u32& bits) {
     Type type = Type::fromBits(bits);
     walk(type);
     bits = type.bits();
   }
 
-  void walk(Type& type) const {
+  void walk(Type& type) {
     if (!type.isReference() || !isTypeIndex(type.heap())) return;
     u32 index = typeIndexOf(type.heap());
     visit_(Space::Type, index);
@@ -139,6 +154,8 @@ class ReferenceWalker {
   }
 
   ReferenceVisitor visit_;
+  u32 lastMemory_ = kNone;
+  u32 lastMemoryRenumbered_ = kNone;
 };
 
 // Calls `use` with the vector that holds the items of `space`.

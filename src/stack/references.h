@@ -31,7 +31,7 @@ u32 countOf(const Module& module, Space space);
 // Null for types and segments, which cannot be imported.
 const Entity* entityOf(const Module& module, Space space, u32 index);
 
-// It may change the index.
+// It may change the index. It sees a run of accesses to one memory as one reference.
 using ReferenceVisitor = FunctionRef<void(Space, u32&)>;
 
 // The references in one item: a function's type and code, a segment's target and contents, and so

@@ -1,11 +1,11 @@
 // Removes the writes to locals that no read can see: a set becomes a drop, and a tee goes.
 //
 // Liveness is found in two backward walks. The first learns what each loop reads before writing it;
-// the second takes that, and the same for each enclosing loop, as live at the loop's back edges. What
-// a handler reads is live at everything in its `try` that may throw.
+// the second takes that, and the same for each enclosing loop, as live at the loop's back edges.
+// What a handler reads is live at everything in its `try` that may throw.
 //
-// Validation wants a local without a default set on its own terms, so its writes go only if it has no
-// get at all. So do those of the locals past the budget. Linear.
+// Validation wants a local without a default set on its own terms, so its writes go only if it has
+// no get at all. So do those of the locals past the budget. Linear.
 
 #include <algorithm>
 
@@ -21,10 +21,11 @@ constexpr size_t kMaxLiveLocals = 1024;
 class DeadSetRemover {
  public:
   DeadSetRemover(Code& code, const StackContext& context)
-      : code_(code), context_(context), slots_(code.locals.size(), kUnread) {}
+      : code_(code), context_(context), bits_(code.locals.size() + 1) {}
 
   void run() {
-    if (!survey()) return;
+    assignBits();
+    findBlocks();
     sets_.resize((2 * size_t{code_.labelCount} + 1) * words_);
     live_ = setAt(2 * size_t{code_.labelCount});
     if (!loops_.empty()) {
@@ -38,9 +39,9 @@ class DeadSetRemover {
   }
 
  private:
-  // Slots of locals that have no bit in the sets.
-  static constexpr u32 kUnread = kNone;
-  static constexpr u32 kAlwaysLive = kNone - 1;
+  // The first bits are not tracked: one is never live, and one always.
+  static constexpr u32 kUnread = 0;
+  static constexpr u32 kAlwaysLive = 1;
 
   struct Loop {
     u32 label;
@@ -65,18 +66,23 @@ class DeadSetRemover {
   }
   void clear(u64* set) const { std::fill_n(set, words_, 0); }
 
-  // Gives each local that is read a slot, and pairs each `end` with its opener. Returns whether any
-  // local is written.
-  bool survey() {
+  void assignBits() {
+    for (const Instr& instr : code_.instrs) bits_[localSlotOf(instr)] |= instr.op == Op::LocalGet;
+    u32 count = kAlwaysLive + 1;
+    for (u32 local = 0; local < code_.locals.size(); ++local) {
+      const bool isTracked = count < kMaxLiveLocals && code_.locals[local].isDefaultable();
+      if (bits_[local + 1] != kUnread) bits_[local + 1] = isTracked ? count++ : kAlwaysLive;
+    }
+    if (count == kMaxLiveLocals) context_.notes.overBudget("liveness of locals on stack code");
+    bits_.front() = kAlwaysLive;
+    words_ = (count + 63) / 64;
+  }
+
+  // Pairs each `end` with its opener, and each loop with the one around it.
+  void findBlocks() {
     std::vector<std::pair<const Instr*, u32>> open{{nullptr, kNone}};
-    bool hasWrite = false;
-    u32 slotCount = 0;
     for (const Instr& instr : code_.instrs) {
-      if (instr.op == Op::LocalGet) {
-        if (slots_[instr.a] == kUnread) slots_[instr.a] = newSlot(instr.a, slotCount);
-      } else if (accessesLocal(instr.op)) {
-        hasWrite = true;
-      } else if (opensBlock(instr.op)) {
+      if (opensBlock(instr.op)) {
         const u32 loop = open.back().second;
         if (instr.op == Op::Loop) loops_.push_back({instr.b, loop});
         open.emplace_back(&instr, instr.op == Op::Loop ? instr.b : loop);
@@ -85,13 +91,6 @@ class DeadSetRemover {
         open.pop_back();
       }
     }
-    words_ = (slotCount + 63) / 64;
-    return hasWrite;
-  }
-
-  u32 newSlot(u32 local, u32& slotCount) const {
-    const bool isTracked = slotCount < kMaxLiveLocals && code_.locals[local].isDefaultable();
-    return isTracked ? slotCount++ : kAlwaysLive;
   }
 
   void walk(bool removes) {
@@ -100,8 +99,8 @@ class DeadSetRemover {
     size_t nextOpener = openers_.size() - 1;
     for (size_t i = code_.instrs.size() - 1; i-- > 0;) {
       Instr& instr = code_.instrs[i];
-      if (accessesLocal(instr.op)) {
-        if (!visitAccess(instr) && removes) remove(instr);
+      if (!visitAccess(instr) && removes) {
+        remove(instr);
       } else if (closesBlock(instr.op)) {
         enterFromEnd(*openers_[--nextOpener]);
       } else if (isControl(instr.op) || frames_.back().handler != kNone) {
@@ -110,16 +109,15 @@ class DeadSetRemover {
     }
   }
 
-  // Returns whether the instruction is needed.
+  // Returns whether the instruction, which may be any, is needed.
   bool visitAccess(const Instr& instr) {
-    const u32 slot = slots_[instr.a];
-    if (slot >= kAlwaysLive) return slot == kAlwaysLive;
-    u64& word = live_[slot / 64];
-    const u64 bit = u64{1} << (slot % 64);
-    const bool isGet = instr.op == Op::LocalGet;
-    const bool wasLive = (word & bit) != 0;
-    word = isGet ? word | bit : word & ~bit;
-    return isGet || wasLive;
+    const u32 index = bits_[localSlotOf(instr)];
+    u64& word = live_[index / 64];
+    const u64 bit = u64{1} << (index % 64);
+    const u64 read = u64{instr.op == Op::LocalGet} << (index % 64);
+    const bool isNeeded = ((word | read | u64{index == kAlwaysLive} << kAlwaysLive) & bit) != 0;
+    word = (word & ~bit) | read;
+    return isNeeded;
   }
 
   void remove(Instr& write) {
@@ -165,7 +163,7 @@ class DeadSetRemover {
 
   Code& code_;
   const StackContext& context_;
-  std::vector<u32> slots_;
+  std::vector<u32> bits_;              // Each local's place in the sets, by localSlotOf.
   std::vector<Loop> loops_;            // Outermost first.
   std::vector<const Instr*> openers_;  // In the order of their ends.
   std::vector<Frame> frames_;
@@ -177,6 +175,8 @@ class DeadSetRemover {
 
 }  // namespace
 
-void removeDeadSets(Code& code, const StackContext& context) { DeadSetRemover(code, context).run(); }
+void removeDeadSets(Code& code, const StackContext& context) {
+  if (!code.locals.empty()) DeadSetRemover(code, context).run();
+}
 
 }  // namespace whittle

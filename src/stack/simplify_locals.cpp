@@ -5,17 +5,18 @@
 //   A set x  B  get x  add    =>  A tee x  B  add      or any operator that can swap its operands
 //   A set x  ...  get x       =>  ...  A tee x         A conflicts with no effect in between
 //
-// The tee goes too if this was the local's only get. A moves only to a place that it dominates, never
-// into a loop, and past a branch only if it has no effect and no tee remains.
+// The tee goes too if this was the local's only get. A moves only to a place that it dominates,
+// never into a loop, and past a branch only if it has no effect and no tee remains.
 //
 // When every exit of a block, loop or if sets the same local, the value becomes its result:
 //
 //   block  A set x br 0  ...  B set x  end   =>  block (result t)  A br 0  ...  B  end  set x
 //
-// A br_if keeps a tee and gains a drop, since the code after it may read the local. A block that has
-// parameters or results, or that a br_table, a cast or a handler names, is left alone.
+// A br_if keeps a tee and gains a drop, since the code after it may read the local. A block that
+// has parameters or results, or that a br_table, a cast or a handler names, is left alone.
 //
-// The code is rewritten as it is copied, so each rewrite sees the results of those before it. Linear.
+// The code is rewritten as it is copied, so each rewrite sees the results of those before it.
+// Linear.
 
 #include <utility>
 
@@ -87,10 +88,12 @@ class LocalSimplifier {
   // Returns whether there is any set.
   bool countGets() {
     bool hasSet = false;
+    std::vector<u32> gets(locals_.size() + 1);
     for (const Instr& instr : code_.instrs) {
-      if (instr.op == Op::LocalGet) ++locals_[instr.a].gets;
+      gets[localSlotOf(instr)] += instr.op == Op::LocalGet;
       hasSet |= instr.op == Op::LocalSet;
     }
+    for (u32 local = 0; local < locals_.size(); ++local) locals_[local].gets = gets[local + 1];
     return hasSet;
   }
 
@@ -253,7 +256,8 @@ class LocalSimplifier {
     while (!waiting_.empty() && !isCurrent(waiting_.back())) waiting_.pop_back();
     if (waiting_.empty()) return exits_.exclude(label);
     const auto [set, local] = waiting_.back();
-    if (set < frames_.back().armStart || isAboveSet(0, set) || !code_.locals[local].isDefaultable()) {
+    if (set < frames_.back().armStart || isAboveSet(0, set) ||
+        !code_.locals[local].isDefaultable()) {
       return exits_.exclude(label);
     }
     exits_.add(label, local, {set, spare, spare == kNone && history_.canDelayWrite(local, set)});
@@ -327,8 +331,8 @@ class LocalSimplifier {
   std::vector<Instr> out_;
   std::vector<Frame> frames_;
   std::vector<StackValue> stack_;
-  // The sets whose values could have stayed on the stack until now, since nothing that was below them
-  // has been popped. In the order of the code.
+  // The sets whose values could have stayed on the stack until now, since nothing that was below
+  // them has been popped. In the order of the code.
   std::vector<WaitingSet> waiting_;
   size_t next_ = 0;
 };

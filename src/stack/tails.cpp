@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "stack/shared_hashes.h"
+#include "stack/keyed_index.h"
 #include "support/hash.h"
 #include "wasm/binary.h"
 
@@ -21,16 +21,21 @@ TailIndex::TailIndex(const Module& module, const Code& code, const FunctionTypin
     : module_(module), code_(code), typing_(typing), extents_(code.labelCount) {
   findExits(outline);
   // An exit is worth a look only if another has the same destination and the same last instruction.
-  std::vector<HashedIndex> lastInstrs;
+  std::vector<KeyedIndex> lastInstrs;
   for (u32 i = 0; i < exits_.size(); ++i) {
     const Exit& exit = exits_[i];
     if (exit.position == 0) continue;
     const Instr& last = code.instrs[exit.position - 1];
-    lastInstrs.emplace_back(mixHash(mixHash(exit.label, static_cast<u64>(last.op)), last.a), i);
+    lastInstrs.push_back({mixHash(mixHash(exit.label, static_cast<u64>(last.op)), last.a), i});
   }
-  keepSharedHashes(lastInstrs);
+  keepSharedKeys(lastInstrs);
   for (const auto [hash, exit] : lastInstrs) addTails(exit);
-  std::ranges::sort(tails_, {}, [](const Tail& tail) { return std::pair(tail.hash, tail.exit); });
+  std::vector<KeyedIndex> byHash(tails_.size());
+  for (u32 i = 0; i < tails_.size(); ++i) byHash[i] = {tails_[i].hash, i};
+  keepSharedKeys(byHash);
+  std::vector<Tail> shared(byHash.size());
+  for (u32 i = 0; i < shared.size(); ++i) shared[i] = tails_[byHash[i].index];
+  tails_.swap(shared);
 }
 
 void TailIndex::findExits(const ControlOutline& outline) {
@@ -60,7 +65,8 @@ void TailIndex::findExits(const ControlOutline& outline) {
   });
 }
 
-void TailIndex::addArmExits(const ControlPoint& point, const ControlOutline& outline, bool isInTry) {
+void TailIndex::addArmExits(const ControlPoint& point, const ControlOutline& outline,
+                            bool isInTry) {
   const u32 position = point.position;
   BlockExtent& extent = extents_[point.label];
   if (separatesArms(code_.instrs[position].op)) extent.lastArm = position + 1;
@@ -129,7 +135,8 @@ bool TailIndex::areEqual(const Tail& first, const Tail& second) const {
   const Exit& a = exitOf(first);
   const Exit& b = exitOf(second);
   const u32 length = a.position - first.start;
-  if (a.label != b.label || a.isTrap != b.isTrap || length != b.position - second.start) return false;
+  if (a.label != b.label || a.isTrap != b.isTrap || length != b.position - second.start)
+    return false;
   for (u32 i = 0; i < length; ++i) {
     if (!comparable(first.start + i, a).sameAs(comparable(second.start + i, b))) return false;
   }

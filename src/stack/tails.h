@@ -33,14 +33,15 @@ struct BlockExtent {
   u32 exitCount = 0;  // Of any kind, with the missing `else` of an `if`.
 };
 
-// Holds only tails that could run at the end of their destination's block just as well: they name no
-// label that is out of scope there, use no local without a default, and throw nothing inside a try.
+// Holds only tails that could run at the end of their destination's block just as well: they name
+// no label that is out of scope there, use no local without a default, and throw nothing inside a
+// try.
 class TailIndex {
  public:
   TailIndex(const Module& module, const Code& code, const FunctionTyping& typing,
             const ControlOutline& outline);
 
-  // Those with equal hashes are adjacent, in the order of the code.
+  // Only those whose hash another has. They are adjacent, and in the order of the code.
   std::span<const Tail> tails() const { return tails_; }
   const Exit& exitOf(const Tail& tail) const { return exits_[tail.exit]; }
   const BlockExtent& extentOf(u32 label) const { return extents_[label]; }

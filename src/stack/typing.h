@@ -29,13 +29,15 @@ class FunctionTyping {
   // What the stack holds at the start of the arm that `start` opens in the block of `label`.
   std::span<const Type> armInputs(const Instr& start, u32 label) const;
 
-  // These two are for any instruction that does not end an arm. An opening instruction stands for its
-  // whole block.
+  // These two are for any instruction that does not end an arm. An opening instruction stands for
+  // its whole block.
   Arity arityOf(const Instr& instr) const {
     const OpInfo& info = infoOf(instr.op);
-    if (info.hasFixedType) return {info.paramCount, info.result != Type::Void};
-    if (accessesLocal(instr.op)) return {instr.op != Op::LocalGet, instr.op != Op::LocalSet};
-    return variableArityOf(instr);
+    // One test for nearly all instructions, since a mispredicted branch costs more than the sums.
+    const bool pops = instr.op == Op::LocalSet || instr.op == Op::LocalTee;
+    const bool pushes = instr.op == Op::LocalGet || instr.op == Op::LocalTee;
+    if (u32{info.hasFixedType} + pops + pushes == 0) return variableArityOf(instr);
+    return {u32{info.paramCount} + pops, u32{info.result != Type::Void} + pushes};
   }
   // Bottom stands for a type that only the operands tell.
   StackSignature signatureOf(const Instr& instr) const;

@@ -36,11 +36,24 @@ class FunctionWriter {
     this.exceptions = exceptions;
     this.labels = [];
     this.depth = 0;
-    this.tail = `local.get 0 i32.const 700 i32.add call $log local.set ${this.local()}`;
+    // Each function has its own mix, so that some are dense in each pattern.
+    this.tailOdds = random.pick([1, 1, 2, 6]);
+    this.exitOdds = random.pick([2, 4, 8]);
+    this.leafWeight = random.pick([1, 2, 5]);
+    this.ending = random.pick([
+      `local.set ${this.local()}`,
+      `i32.const 700 i32.add call $risky local.set ${this.local()}`,
+      `local.set ${this.local()} local.get 0 if local.get 1 br_if 0 local.get 2 call $log drop end`,
+      "i32.const 700 i32.add global.set $state",
+    ]);
   }
 
   local() {
     return this.random.below(LOCALS);
+  }
+
+  tail() {
+    return `${this.random.below(2) ? "local.get 1" : this.value()} ${this.ending}`;
   }
 
   /** Takes one of `leaves`, or above the depth limit one of `branches` too. */
@@ -55,8 +68,12 @@ class FunctionWriter {
   value() {
     const get = () => `local.get ${this.local()}`;
     const binary = () => `${this.value()} ${this.value()} i32.${this.random.pick(OPERATORS)}`;
+    const constant = () => `i32.const ${this.random.pick(CONSTANTS)}`;
+    const test = () => `${get()} ${this.random.pick(["i32.eqz", `${get()} i32.lt_s`])}`;
+    const simple = () => this.random.pick([get, constant, test])();
+    const leaves = [get, get, get, constant, test, () => "global.get $state"];
     return this.choose(
-      [get, get, get, () => `i32.const ${this.random.pick(CONSTANTS)}`, () => "global.get $state"],
+      Array(this.leafWeight).fill(leaves).flat(),
       [
         binary,
         binary,
@@ -65,6 +82,7 @@ class FunctionWriter {
         () => `${this.value()} ${this.random.pick(["call $log", "call $risky", "i32.load8_u"])}`,
         () => `${this.value()} ${this.statement()}`,
         () => this.construct(1),
+        () => `${this.value()} if (result i32) ${simple()} else ${simple()} end`,
       ],
     );
   }
@@ -72,8 +90,9 @@ class FunctionWriter {
   statement() {
     const set = () => `${this.value()} local.set ${this.local()}`;
     const construct = () => this.construct(0);
+    const branch = () => this.conditionalBranch();
     return this.choose(
-      [set, set, () => this.conditionalBranch(), () => `${this.value()} drop`, () => this.tail],
+      [set, set, set, branch, branch, () => `${this.value()} drop`, () => this.tail()],
       [
         construct,
         construct,
@@ -123,9 +142,9 @@ class FunctionWriter {
   }
 
   arm(results) {
-    const parts = Array.from({ length: this.random.below(4) }, () => this.statement());
-    if (this.random.below(3) === 0) parts.push(this.tail);
-    if (this.random.below(3) === 0) {
+    const parts = Array.from({ length: this.random.pick([0, 1, 1, 2, 3]) }, () => this.statement());
+    if (this.random.below(this.tailOdds) === 0) parts.push(this.tail());
+    if (this.random.below(this.exitOdds) === 0) {
       if (this.random.below(8) === 0) parts.push(this.value());
       parts.push(this.exit());
       if (this.random.below(8) > 0) return parts.join("\n");
@@ -169,7 +188,7 @@ class FunctionWriter {
     return `(func $${name} (export "${name}") (param i32 i32) ${results ? "(result i32)" : ""}
       (local ${"i32 ".repeat(LOCALS - 2)}) (local $fuel i32)
       i32.const 6 local.set $fuel
-      ${this.construct(0)}
+      ${this.construct(0)} ${this.statement()} ${this.construct(0)}
       ${shown.map((get) => `${get} call $log drop`).join(" ")}
       ${this.arm(results)})`;
   }

@@ -1,0 +1,77 @@
+;; Paths that end alike share their last code.
+;; shared
+;; passes: merge-tails
+;; level: Oz
+(import "host" "log" (func $log (param i32) (result i32)))
+(import "host" "note" (func $note (param i32)))
+(import "host" "throw" (func $throw))
+(memory (export "memory") 1)
+(global $g (export "g") (mut i32) (i32.const 0))
+
+;; A tail of every exit moves behind the block, and takes its operand as the result.
+;; run: f(0), f(1)
+;; has: if (result i32)
+(func $f (export "f") (param i32)
+  (if (local.get 0)
+    (then (global.set $g (call $log (i32.const 1))) (call $note (i32.const 5)))
+    (else (global.set $g (call $log (i32.const 2))) (call $note (i32.const 5))))
+  (call $note (i32.const 6)))
+
+;; Returns share a tail that holds a whole block.
+;; run: f(0) = 1, f(1) = 1, f(2) = 9
+(func $f (export "f") (param i32) (result i32)
+  (if (i32.eqz (local.get 0))
+    (then
+      (block (br_if 0 (global.get $g)) (call $note (i32.const 1000)))
+      (return (i32.const 1))))
+  (if (i32.eq (local.get 0) (i32.const 1))
+    (then
+      (global.set $g (local.get 0))
+      (block (br_if 0 (global.get $g)) (call $note (i32.const 1000)))
+      (return (i32.const 1))))
+  (i32.const 9))
+
+;; Traps share a tail.
+;; run: f(0, 0) = 9, f(1, 0) traps, f(0, 1) traps
+(func $f (export "f") (param i32 i32) (result i32)
+  (if (local.get 0) (then (call $note (i32.const 100000)) (call $note (i32.const 200000)) (unreachable)))
+  (if (local.get 1) (then (call $note (i32.const 100000)) (call $note (i32.const 200000)) (unreachable)))
+  (i32.const 9))
+
+;; The missing `else` is an exit without the tail.
+;; run: f(0, 0), f(1, 0), f(1, 1)
+;; calls: note(6), note(2), note(100000), note(6), note(100000), note(6)
+(func $f (export "f") (param i32 i32)
+  (if $outer (local.get 0)
+    (then
+      (if (local.get 1) (then (call $note (i32.const 100000)) (br $outer)))
+      (call $note (i32.const 2))
+      (call $note (i32.const 100000))))
+  (call $note (i32.const 6)))
+
+;; A tail does not leave the scope of a label that it names.
+;; run: f(0) = 1, f(1) = 1
+(func $f (export "f") (param i32) (result i32)
+  (block $skip
+    (if (local.get 0)
+      (then (br_if $skip (global.get $g)) (call $note (i32.const 100000)) (return (i32.const 1))))
+    (call $note (i32.const 2))
+    (br_if $skip (global.get $g)) (call $note (i32.const 100000)) (return (i32.const 1)))
+  (i32.const 2))
+
+;; A call that throws does not leave its try.
+;; run: f(0) = 2, f(1) = 2
+(func $f (export "f") (param i32) (result i32)
+  try
+    (if (local.get 0) (then (call $note (i32.const 100000)) (call $throw) (return (i32.const 100000))))
+    (call $note (i32.const 100000)) (call $throw) (return (i32.const 100000))
+  catch_all
+  end
+  (i32.const 2))
+
+;; A local without a default is not read outside the arm that sets it.
+;; run: f(0), f(1)
+(func $f (export "f") (param i32) (local $x (ref i31))
+  (if (local.get 0)
+    (then (local.set $x (ref.i31 (i32.const 1))) (call $note (i31.get_s (local.get $x))))
+    (else (local.set $x (ref.i31 (i32.const 2))) (call $note (i31.get_s (local.get $x))))))

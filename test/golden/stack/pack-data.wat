@@ -1,0 +1,64 @@
+;; Data segments leave out what memory already holds.
+;; shared
+;; passes: pack-data
+
+;; Long runs of zeros go, short ones stay, and neighbours join.
+;; has: (i32.const 2) "a\00b\00c"
+;; has: (i32.const 19) "d"
+(memory (export "memory") 1)
+(data (i32.const 0) "\00\00a\00b")
+(data (i32.const 6) "c\00\00\00\00\00\00\00\00\00\00\00\00d\00\00")
+
+;; A later segment overwrites an earlier one, with zeros too.
+;; has: "a\00Xd"
+(memory (export "memory") 1)
+(data (i32.const 2) "?")
+(data (i32.const 0) "abcd")
+(data (i32.const 1) "\00X")
+
+;; An imported memory may hold anything, so zeros stay and gaps are not filled.
+;; has: "a\00\00\00\00\00\00\00\00\00\00\00\00b"
+(import "host" "memory" (memory 1))
+(data (i32.const 0) "a\00\00\00\00\00\00\00\00\00\00\00\00")
+(data (i32.const 13) "b")
+(data (i32.const 15) "c")
+
+;; So may a shared one.
+;; has: "a\00\00\00\00\00\00\00\00\00\00\00\00b"
+(memory 1 1 shared)
+(data (i32.const 0) "a\00\00\00\00\00\00\00\00\00\00\00\00")
+(data (i32.const 13) "b")
+
+;; Zeros past the end of memory still trap.
+;; run: f() traps
+(memory 1)
+(data (i32.const 65535) "a\00")
+(func $f (export "f"))
+
+;; A segment at an unknown offset may be overwritten by the zeros of a later one.
+;; run: f() = 0
+(import "host" "base" (global $base i32))
+(memory 1)
+(data (global.get $base) "a")
+(data (i32.const 0) "\00\00\00\00\00\00\00\00\00\00\00\00")
+(func $f (export "f") (result i32) (i32.load8_u (i32.const 7)))
+
+;; Passive segments are renumbered.
+;; run: f() = 112
+(memory (export "memory") 1)
+(data (i32.const 1) "a\00\00\00\00\00\00\00\00\00\00\00\00b")
+(data $passive "p")
+(func $f (export "f") (result i32)
+  (memory.init $passive (i32.const 0) (i32.const 0) (i32.const 1))
+  (i32.load8_u (i32.const 0)))
+
+;; An active segment that code names stays.
+;; run: f()
+(memory (export "memory") 1)
+(data $zeros (i32.const 0) "\00\00\00\00\00\00\00\00\00\00\00\00")
+(func $f (export "f") (data.drop $zeros))
+
+;; A 64-bit memory gets 64-bit offsets.
+;; has: (i64.const 13) "b"
+(memory (export "memory") i64 1)
+(data (i64.const 0) "a\00\00\00\00\00\00\00\00\00\00\00\00b")

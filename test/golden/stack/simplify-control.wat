@@ -1,0 +1,179 @@
+;; Control flow takes its shortest form.
+;; shared
+;; passes: simplify-control
+(import "host" "log" (func $log (param i32) (result i32)))
+(import "host" "note" (func $note (param i32)))
+(import "host" "throw" (func $throw))
+(memory (export "memory") 1)
+(global $g (export "g") (mut i32) (i32.const 0))
+
+;; Unreachable code, unused blocks and the final return go.
+;; run: f(4) = 4
+;; lacks: block
+;; lacks: return
+(func $f (export "f") (param i32) (result i32)
+  (block (loop (block (result i32) (local.get 0)) (return) (if (then (call $throw)))))
+  (i32.const 9))
+
+;; Branches on constants are decided.
+;; run: f()
+;; calls: note(2), note(4)
+;; lacks: if
+;; lacks: br_table
+(func $f (export "f")
+  (if (i32.const 0) (then (call $note (i32.const 1))) (else (call $note (i32.const 2))))
+  (block $b
+    (block $a (br_if $a (i32.const 0)) (br_table $a $b (i32.const 8)))
+    (call $note (i32.const 3)))
+  (call $note (i32.const 4)))
+
+;; An `if` on a constant passes its parameters through the missing arm.
+;; run: f(3) = 3
+;; lacks: i32.eqz
+(func $f (export "f") (param i32) (result i32)
+  (local.get 0)
+  (if (param i32) (result i32) (i32.const 0) (then (i32.eqz))))
+
+;; A branch that discards values is not the same as falling through.
+;; run: f() = 2
+;; has: br
+(func $f (export "f") (result i32)
+  (block (result i32) (call $log (i32.const 1)) (i32.const 2) (br 0))
+  (call $log))
+
+;; Blocks and branches become if and else.
+;; run: f(0), f(5)
+;; has: else
+;; lacks: block
+(func $f (export "f") (param i32)
+  (block $done
+    (block $other
+      (br_if $other (i32.lt_s (local.get 0) (i32.const 3)))
+      (call $note (i32.const 1))
+      (br $done))
+    (call $note (i32.const 2)))
+  (call $note (i32.const 3)))
+
+;; A float ordering is negated with eqz, for NaN's sake.
+;; run: f(NaN), f(-1)
+;; calls: note(1), note(2), note(2)
+;; has: f64.lt
+(func $f (export "f") (param f64)
+  (block (br_if 0 (f64.lt (local.get 0) (f64.const 0))) (call $note (i32.const 1)))
+  (call $note (i32.const 2)))
+
+;; A br_if above a waiting value does not become an `if`.
+;; run: f(0), f(1)
+;; has: br_if
+(func $f (export "f") (param i32)
+  (block (i32.const 5) (br_if 0 (local.get 0)) (call $note))
+  (call $note (i32.const 2)))
+
+;; A loop that tests at its top needs no block around it.
+;; run: f(2)
+;; lacks: block
+(func $f (export "f") (param i32)
+  (block $exit
+    (loop $again
+      (br_if $exit (i32.eqz (local.get 0)))
+      (call $note (local.tee 0 (i32.sub (local.get 0) (i32.const 1))))
+      (br $again)))
+  (call $note (i32.const 9)))
+
+;; A loop that tests at its bottom needs one branch.
+;; run: f(2)
+;; lacks: block
+(func $f (export "f") (param i32)
+  (block $exit
+    (loop $again
+      (call $note (local.tee 0 (i32.sub (local.get 0) (i32.const 1))))
+      (if (i32.eqz (local.get 0)) (then (br $exit)))
+      (br $again)))
+  (call $note (i32.const 9)))
+
+;; An `if` takes over the label of the block around it.
+;; run: f(0, 0), f(1, 0), f(1, 1)
+;; lacks: block
+(func $f (export "f") (param i32 i32)
+  (block $done
+    (if (local.get 0) (then (br_if $done (local.get 1)) (call $note (i32.const 1)))))
+  (call $note (i32.const 2)))
+
+;; Branches go straight to their destination, and a table loses its trailing defaults.
+;; run: f(0), f(1), f(2), f(3)
+(func $f (export "f") (param i32)
+  (block $done
+    (block $second
+      (block $first
+        (block $skip (br_table $first $second $skip $done $done (local.get 0)))
+        (br $done))
+      (call $note (i32.const 1)))
+    (call $note (i32.const 2)))
+  (call $note (i32.const 3)))
+
+;; A label does not stand for one that carries something else.
+;; run: f(0) = 5, f(1) = 5
+(func $f (export "f") (param i32) (result i32)
+  (i32.const 5)
+  (block (br_if 0 (local.get 0)) (call $note (i32.const 1))))
+
+;; The arm after one that never falls through needs no else.
+;; run: f(0) = 2, f(1) traps
+;; lacks: else
+(func $f (export "f") (param i32) (result i32)
+  (call $log (i32.const 0))
+  (if (result i32) (local.get 0) (then (unreachable)) (else (i32.const 1)))
+  (i32.add))
+
+;; Empty arms go, but the condition's effects stay.
+;; run: f(0), f(1)
+;; lacks: else
+(func $f (export "f") (param i32)
+  (if (call $log (i32.const 1)) (then) (else))
+  (if (local.get 0) (then) (else (call $note (i32.const 2))))
+  (call $note (i32.const 3)))
+
+;; An endless loop stays, and the code after it goes.
+;; has: loop
+;; lacks: call
+(func $f (export "f") (result i32) (loop (br 0)) (call $log (i32.const 1)))
+
+;; A block that `delegate` names keeps its place among the handlers.
+;; run: f(0) throws
+(func $f (export "f") (param i32)
+  block $outside
+    try
+      (br_if $outside (local.get 0))
+      try (call $throw) delegate $outside
+      (call $note (i32.const 1))
+    catch_all
+    end
+  end
+  (call $note (i32.const 2)))
+
+;; An endless loop takes the type that its place needs.
+;; passes: type-endless-blocks
+;; run: f(2) = 7
+;; has: loop (result i32)
+;; lacks: unreachable
+(func $f (export "f") (param i32) (result i32)
+  (loop
+    (if (i32.eqz (local.tee 0 (i32.sub (local.get 0) (i32.const 1)))) (then (return (i32.const 7))))
+    (br 0))
+  (unreachable))
+
+;; The `unreachable` stays after a block that a branch leaves.
+;; passes: type-endless-blocks
+;; run: f(1) traps, f(0) = 7
+(func $f (export "f") (param i32) (result i32)
+  (block (br_if 0 (local.get 0)) (return (i32.const 7)))
+  (unreachable))
+
+;; The `unreachable` stays where it discards a value.
+;; passes: type-endless-blocks
+;; run: f() = 7
+;; has: unreachable
+(func $f (export "f") (result i32)
+  (i64.const 1)
+  (loop (return (i32.const 7)))
+  (unreachable))

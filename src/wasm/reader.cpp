@@ -226,7 +226,6 @@ class ModuleReader {
   u32 readSegmentFlags(u32 largest) {
     const u32 flags = in_.varU32();
     if (flags > largest) in_.fail(ErrorCode::Malformed, {"unknown segment flags ", flags});
-    if (flags != 0) features_ |= Feature::BulkMemory;
     return flags;
   }
 
@@ -237,7 +236,7 @@ class ModuleReader {
     ElementSegment& segment = module_.elements.emplace_back();
     if ((flags & Flag::kInactive) != 0) {
       segment.mode = isExplicit ? SegmentMode::Declarative : SegmentMode::Passive;
-      if (isExplicit) features_ |= Feature::ReferenceTypes;
+      features_ |= isExplicit ? Feature::ReferenceTypes : Feature::BulkMemory;
     } else {
       segment.table = checkIndex("table", isExplicit ? in_.varU32() : 0, module_.tables.size());
       segment.offset =
@@ -269,6 +268,7 @@ class ModuleReader {
     DataSegment& segment = module_.data.emplace_back();
     if (flags == SegmentFlag::kInactive) {
       segment.mode = SegmentMode::Passive;
+      features_ |= Feature::BulkMemory;
     } else {
       segment.memory = checkIndex("memory", flags == 0 ? 0 : in_.varU32(), module_.memories.size());
       segment.offset =

@@ -5,8 +5,8 @@ import { execute, optimize } from "../harness/index.js";
 
 const OTHER_THREAD_COUNT = 3;
 
-/** `kind` stays the same while a case is reduced. */
-const fault = (kind, detail = "") => ({ kind, detail });
+/** `gist` stays the same while a case is reduced. */
+const fault = (kind, detail = "") => ({ kind, detail, gist: kind });
 
 function describeDifference(before, after) {
   const part = Object.keys(before).find((key) => !isDeepStrictEqual(before[key], after[key]));
@@ -45,10 +45,12 @@ export async function findFault(trial) {
     const changed = await compareBehaviour(trial, result.binary);
     return changed ?? (isThorough ? await compareOutputs(binary, options, result) : null);
   } catch (error) {
+    // Some passes cannot be skipped without others.
+    if (error.code === "bad-option" && options.skip) return null;
     const gist = error.message
       .replace(/\b[a-z]?\d+\b/g, "N")
       .split("\n")
       .slice(0, 2);
-    return fault(`failed: ${gist.join(" ")}`, error.message);
+    return { ...fault("the optimizer failed", error.message), gist: gist.join() };
   }
 }

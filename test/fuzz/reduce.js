@@ -50,15 +50,15 @@ function* editsAt(lines, start) {
 }
 
 class Reducer {
-  constructor(trial, kind, deadline) {
-    Object.assign(this, { trial, kind, deadline });
+  constructor(trial, gist, deadline) {
+    Object.assign(this, { trial, gist, deadline });
   }
 
   hasTime = () => Date.now() < this.deadline;
 
   async accepts(change) {
     const candidate = { ...this.trial, ...change, timeoutMs: CANDIDATE_TIMEOUT_MS };
-    const isKept = this.hasTime() && (await findFault(candidate))?.kind === this.kind;
+    const isKept = this.hasTime() && (await findFault(candidate))?.gist === this.gist;
     if (isKept) this.trial = candidate;
     return isKept;
   }
@@ -112,8 +112,8 @@ class Reducer {
 }
 
 /** Returns the smaller trial, with its `text`. */
-export async function reduce(trial, { kind }, passNames, seconds) {
-  const reducer = new Reducer(trial, kind, Date.now() + 1000 * seconds);
+export async function reduce(trial, { gist }, passNames, seconds) {
+  const reducer = new Reducer(trial, gist, Date.now() + 1000 * seconds);
   await reducer.reduceOptions(passNames);
   await reducer.dropItems(
     () => reducer.trial.calls,

@@ -86,7 +86,7 @@ CallFacts::CallFacts(const Program& program, const CallGraph& graph, const Count
   describeOutside();
   describeTables();
   describeRuntime();
-  forEachLiveBody(program, graph, [&](const Function& fn) { describeBody(fn); });
+  forEachBodyBottomUp(program, graph, [&](const Function& fn) { describeBody(fn); });
   facts_.solve();
 }
 

@@ -44,8 +44,10 @@ struct CountedRuntime {
   bool allocatorCollects = false;
 };
 
-// Recognises the runtime if that has not been done. Null if the module has another, or none.
-const CountedRuntime* findCountedRuntime(Program& program, const CallGraph& graph);
+// Null if the module has another runtime, or none.
+inline const CountedRuntime* countedRuntimeOf(const Program& program) {
+  return program.runtime ? program.runtime->counted.get() : nullptr;
+}
 
 void recognizeCounting(Program& program, const CallGraph& graph);
 void removeCountPairs(Program& program, const CallGraph& graph);
@@ -66,7 +68,7 @@ void moveReturnedRetains(Program& program, const CallGraph& graph, const Counted
 
 // Visits the functions that the host can reach, callees first.
 template <typename Visit>
-void forEachLiveBody(const Program& program, const CallGraph& graph, Visit visit) {
+void forEachBodyBottomUp(const Program& program, const CallGraph& graph, Visit visit) {
   for (u32 component = 0; component < graph.components.keyCount(); ++component) {
     for (const u32 function : graph.components[component]) {
       if (program.body(function) && program.summaries[function].isLive) {

@@ -193,10 +193,10 @@ void removeStaticCounts(Function& fn, const CountedRuntime& runtime, Notes& note
 }
 
 void finalizeCounts(Program& program, const CallGraph& graph) {
-  const CountedRuntime* runtime = findCountedRuntime(program, graph);
+  const CountedRuntime* runtime = countedRuntimeOf(program);
   if (!runtime) return;
   const CallFacts facts(program, graph, *runtime);
-  forEachLiveBody(program, graph, [&](Function& fn) {
+  forEachLiveBody(program, [&](Function& fn) {
     Context context(program, fn);
     removeStaticCounts(fn, *runtime, context.notes);
     removeAdjacentPairs(fn, *runtime, facts, context.notes);

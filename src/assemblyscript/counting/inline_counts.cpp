@@ -68,9 +68,9 @@ void inlineCount(Function& fn, Value call, const CountedRuntime& runtime) {
 }  // namespace
 
 void inlineCounts(Function& fn, Context& context) {
-  const Runtime* recognised = runtimeOf(context.program, RuntimeKind::Counted);
+  const CountedRuntime* recognised = countedRuntimeOf(context.program);
   if (!recognised || favorsSize(context.goal)) return;
-  const CountedRuntime& runtime = *recognised->counted;
+  const CountedRuntime& runtime = *recognised;
 
   std::vector<Value> calls;
   forEachInst(fn, [&](Value call) {

@@ -182,10 +182,10 @@ bool CountedRuntime::isDeadEnd(const Function& fn, Block block) const {
   return fn.isTerminator(first) || isAbort(fn, first);
 }
 
-const CountedRuntime* findCountedRuntime(Program& program, const CallGraph& graph) {
-  if (program.runtime) return program.runtime->counted.get();
+void recognizeCounting(Program& program, const CallGraph& graph) {
+  if (program.runtime) return;
   const auto runtime = matchCountedRuntime(program, graph);
-  if (!runtime) return nullptr;
+  if (!runtime) return;
 
   program.runtime = std::make_shared<Runtime>();
   program.runtime->kind = RuntimeKind::Counted;
@@ -196,11 +196,6 @@ const CountedRuntime* findCountedRuntime(Program& program, const CallGraph& grap
     pinFunction(program, function);
   }
   for (const u32 function : runtime->allocatorFunctions) pinFunction(program, function);
-  return program.runtime->counted.get();
-}
-
-void recognizeCounting(Program& program, const CallGraph& graph) {
-  findCountedRuntime(program, graph);
 }
 
 }  // namespace whittle

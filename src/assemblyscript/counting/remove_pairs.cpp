@@ -238,7 +238,7 @@ void removePairsIn(Function& fn, const CountedRuntime& runtime, const CallFacts&
 }  // namespace
 
 void removeCountPairs(Program& program, const CallGraph& graph) {
-  const CountedRuntime* runtime = findCountedRuntime(program, graph);
+  const CountedRuntime* runtime = countedRuntimeOf(program);
   if (!runtime) return;
 
   // The last run explains what is left.
@@ -247,15 +247,15 @@ void removeCountPairs(Program& program, const CallGraph& graph) {
       return remark.subject == Subject::Retain || remark.subject == Subject::Release;
     });
   }
-  forEachLiveBody(program, graph, [&](Function& fn) {
-    removeStaticCounts(fn, *runtime, program.notes[fn.index()]);
-  });
+  forEachLiveBody(
+      program, [&](Function& fn) { removeStaticCounts(fn, *runtime, program.notes[fn.index()]); });
   moveReturnedRetains(program, graph, *runtime);
 
   std::vector<Reassignments> reassignments;
-  forEachLiveBody(program, graph, [&](Function& fn) { reassignments.emplace_back(fn, *runtime); });
+  forEachBodyBottomUp(program, graph,
+                      [&](Function& fn) { reassignments.emplace_back(fn, *runtime); });
   const CallFacts facts(program, graph, *runtime);
-  forEachLiveBody(program, graph, [&](Function& fn) {
+  forEachLiveBody(program, [&](Function& fn) {
     removePairsIn(fn, *runtime, facts, program.notes[fn.index()]);
   });
   for (Reassignments& each : reassignments) each.restore();

@@ -77,13 +77,13 @@ void retainResults(Function& fn, const CountedRuntime& runtime, const std::vecto
 void moveReturnedRetains(Program& program, const CallGraph& graph, const CountedRuntime& runtime) {
   std::vector<u8> isFixed(program.functionCount()), hasMoved(program.functionCount());
   // No instruction can follow a tail call, or a call that has a handler.
-  forEachLiveBody(program, graph, [&](const Function& fn) {
+  forEachBodyBottomUp(program, graph, [&](const Function& fn) {
     for (const Block block : fn.blocks()) {
       const Value exit = fn.terminator(block);
       if (isDirectCall(fn.op(exit))) isFixed[fn.instr(exit).a] = 1;
     }
   });
-  forEachLiveBody(program, graph, [&](Function& fn) {
+  forEachBodyBottomUp(program, graph, [&](Function& fn) {
     retainResults(fn, runtime, hasMoved);
     const u32 function = fn.index();
     const Summary& summary = program.summaries[function];

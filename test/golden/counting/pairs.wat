@@ -1,6 +1,7 @@
 ;; Retains that go together with their releases.
 ;; shared
 ;; include: runtime.inc
+;; show: f
 ;; passes: post-assemblyscript
 
 ;; A simple pair.
@@ -10,6 +11,10 @@
   (local.set $a (call $~lib/rt/pure/__retain (global.get $seven)))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
+;; expect: code 209 -> 195 bytes
+;;   (func $f (result i32)
+;;     global.get $seven
+;;     i32.load)
 
 ;; One retain, released on each branch.
 ;; run: f(0) = 0, f(1) = 7
@@ -19,6 +24,18 @@
   (if (local.get $c) (then (i32.load (local.get $a)) (call $~lib/rt/pure/__release (local.get $a)) (return)))
   (call $~lib/rt/pure/__release (local.get $a))
   (i32.const 0))
+;; expect: code 221 -> 209 bytes
+;;   (func $f (param i32) (result i32)
+;;     (local i32)
+;;     global.get $seven
+;;     local.set 1
+;;     local.get 0
+;;     if (result i32)
+;;       local.get 1
+;;       i32.load
+;;     else
+;;       i32.const 0
+;;     end)
 
 ;; A retain on each branch, and one release. Null may join them.
 ;; run: f(0) = 0, f(1) = 7, f(2) = 8
@@ -29,6 +46,24 @@
     (else (if (local.get $c) (then (local.set $a (call $~lib/rt/pure/__retain (global.get $eight)))))))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
+;; expect: code 229 -> 218 bytes
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 1
+;;     i32.eq
+;;     if (result i32)
+;;       global.get $seven
+;;     else
+;;       local.get 0
+;;       if (result i32)
+;;         global.get $eight
+;;       else
+;;         i32.const 0
+;;       end
+;;       local.set 0
+;;       local.get 0
+;;     end
+;;     i32.load)
 
 ;; The release sees the value through copies.
 ;; run: f() = 7
@@ -38,6 +73,10 @@
   (local.set $c (local.tee $b (local.get $a)))
   (i32.load (local.get $b))
   (call $~lib/rt/pure/__release (local.get $c)))
+;; expect: code 215 -> 195 bytes
+;;   (func $f (result i32)
+;;     global.get $seven
+;;     i32.load)
 
 ;; A variable that is reassigned in a loop, the way asc writes it.
 ;; run: f(1) = 8, f(3) = 8
@@ -53,6 +92,28 @@
     (br_if $again (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
+;; expect: code 245 -> 227 bytes
+;;   (func $f (param i32) (result i32)
+;;     (local i32 i32)
+;;     global.get $seven
+;;     local.set 1
+;;     loop
+;;       global.get $eight
+;;       local.tee 2
+;;       local.get 1
+;;       i32.ne
+;;       local.get 2
+;;       local.set 1
+;;       if
+;;       end
+;;       local.get 0
+;;       i32.const 1
+;;       i32.sub
+;;       local.tee 0
+;;       br_if 0
+;;     end
+;;     local.get 1
+;;     i32.load)
 
 ;; Null needs no release.
 ;; run: f() = 7, dropSeven(), f() = 0
@@ -62,6 +123,18 @@
   (if (i32.eqz (local.get $a)) (then (return (i32.const 0))))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
+;; expect: code 218 -> 208 bytes
+;;   (func $f (result i32)
+;;     (local i32)
+;;     global.get $seven
+;;     local.tee 0
+;;     i32.eqz
+;;     if (result i32)
+;;       i32.const 0
+;;     else
+;;       local.get 0
+;;       i32.load
+;;     end)
 
 ;; Nor does a path that aborts.
 ;; run: f(0) = 7, f(1) throws
@@ -71,6 +144,15 @@
   (if (local.get $c) (then (call $abort) (unreachable)))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
+;; expect: code 217 -> 203 bytes
+;;   (func $f (param i32) (result i32)
+;;     global.get $seven
+;;     local.get 0
+;;     if
+;;       call $abort
+;;       unreachable
+;;     end
+;;     i32.load)
 
 ;; An older hold keeps the object alive, and stays.
 ;; run: f() = 7
@@ -83,6 +165,17 @@
   (i32.load (local.get $b))
   (call $~lib/rt/pure/__release (local.get $b))
   (call $~lib/rt/pure/__release (local.get $a)))
+;; expect: code 221 -> 209 bytes
+;;   (func $f (result i32)
+;;     (local i32)
+;;     global.get $seven
+;;     call $~lib/rt/pure/__retain
+;;     local.set 0
+;;     call $dropSeven
+;;     local.get 0
+;;     i32.load
+;;     local.get 0
+;;     call $~lib/rt/pure/__release)
 
 ;; A temporary that comes and goes lowers no older count.
 ;; run: f() = 7
@@ -93,6 +186,13 @@
   (call $~lib/rt/pure/__release (call $make (i32.const 1)))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
+;; expect: code 215 -> 201 bytes
+;;   (func $f (result i32)
+;;     global.get $seven
+;;     i32.const 1
+;;     call $make
+;;     call $~lib/rt/pure/__release
+;;     i32.load)
 
 ;; Releases in a row may run in any order.
 ;; run: f() = 7
@@ -102,3 +202,9 @@
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (global.get $seven))
   (call $~lib/rt/pure/__release (local.get $a)))
+;; expect: code 213 -> 199 bytes
+;;   (func $f (result i32)
+;;     global.get $seven
+;;     i32.load
+;;     global.get $seven
+;;     call $~lib/rt/pure/__release)

@@ -5,6 +5,8 @@
 //   stress-roots     a full collection at every allocation, which finds a missing root
 //   stress-barriers  one step at every allocation, which finds a missing barrier
 
+#include "assemblyscript/allocation/facts.h"
+#include "assemblyscript/allocation/routine.h"
 #include "assemblyscript/roots.h"
 #include "assemblyscript/tracing.h"
 #include "ssa/emitter.h"
@@ -94,6 +96,12 @@ void stressCollector(Program& program, bool collectsFully) {
   if (collectsFully) work = addFinishCycle(program, work);
   Function& fn = *program.body(runtime->newObject);
   Emitter(fn, fn.first(Function::entry())).call(work, {});
+  if (runtime->allocation && runtime->allocation->tryNew != kNone) {
+    // Every allocation must reach __new.
+    Routine shortcut(program, runtime->allocation->tryNew);
+    shortcut.leave(0);
+    shortcut.finish();
+  }
   clearDeclaredEffects(program);
 }
 

@@ -19,8 +19,9 @@ import { core } from "./features/core.js";
 import { host } from "./features/host.js";
 import { maps } from "./features/maps.js";
 import { strings } from "./features/strings.js";
+import { values } from "./features/values.js";
 
-export const FEATURES = [core, classes, arrays, strings, maps, closures, host];
+export const FEATURES = [core, classes, arrays, strings, maps, closures, host, values];
 
 const MAX_EXPRESSION_DEPTH = 3;
 const MAX_BLOCK_DEPTH = 2;

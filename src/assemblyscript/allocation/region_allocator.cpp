@@ -1,0 +1,310 @@
+// Makes `__new` carve objects out of a region: one TLSF block, zeroed in one go.
+//
+//   | stub | unused ....... | third | second | first |        objects grow downwards
+//          ^ floor          ^ cursor
+//
+// Each object is a used TLSF block with the usual header, on the collector's usual list. The rest
+// of the region is a used block too, whose size is written when the region goes back to TLSF; until
+// then its neighbours read only its flags. It goes back before memory grows.
+//
+// Objects that were made together tend to die together, and the sweep meets them in that order, so
+// it frees each run of adjacent ones as one block.
+//
+// A small heap also starts its next collection later, while the memory that it already has lasts.
+// It then finishes a collection rather than grow.
+//
+// Needs a runtime that reports no single allocation or free, to a finalizer or to tracing.
+
+#include "assemblyscript/allocation/allocation.h"
+#include "assemblyscript/allocation/facts.h"
+#include "assemblyscript/allocation/heap_parts.h"
+#include "assemblyscript/allocation/routine.h"
+#include "ssa/ssa.h"
+#include "ssa/users.h"
+
+namespace whittle {
+namespace {
+
+// Small enough to stay in the processor's cache between being zeroed and being used.
+constexpr u32 kMaxRegionBytes = 8192;
+// A smaller free block is not worth making a region of.
+constexpr u32 kMinRegionBytes = 512;
+// The smallest block, which a region always keeps for itself.
+constexpr u32 kRegionStubBytes = kBlockAlignment;
+// Only a heap below this size postpones a collection, or finishes one at once.
+constexpr u32 kSmallHeapBytes = 1 << 20;
+// In the collector's units of work, of which it does 2,048 at a time by default.
+constexpr u32 kSweptRunCost = 10;
+constexpr u32 kMaxSweepCost = 1024;
+
+constexpr u32 kPageBytes = 1 << 16;
+
+Word blockBytesFor(Word objectBytes) {
+  return (objectBytes + (kBlockInfoBefore + kBlockAlignment - 1)) & ~(kBlockAlignment - 1);
+}
+
+Word blockBytesOf(Word blockInfo) { return (blockInfo & kWithoutFlags) + kBlockInfoBytes; }
+
+class RegionAllocator {
+ public:
+  RegionAllocator(Program& program, Runtime& runtime, const HeapParts& parts)
+      : program_(program),
+        runtime_(runtime),
+        parts_(parts),
+        cursor_(addGlobal("~whittle/cursor")),
+        floor_(addGlobal("~whittle/floor")),
+        tryNew_(addRoutine(program, "~whittle/tryNew", 2, 1)),
+        renewRegion_(addRoutine(program, "~whittle/renewRegion", 1, 1)),
+        newInOwnBlock_(addRoutine(program, "~whittle/newInOwnBlock", 2, 1)),
+        closeRegion_(addRoutine(program, "~whittle/closeRegion", 0, 0)),
+        freeRange_(addRoutine(program, "~whittle/freeRange", 2, 0)),
+        pace_(addRoutine(program, "~whittle/pace", 1, 0)) {}
+
+  void install() {
+    writeTryNew();
+    writeFreeRange();
+    writeCloseRegion();
+    writePace();
+    writeRenewRegion();
+    moveOriginalNew();
+    writeNew();
+    closeRegionBeforeGrowing();
+    sweepRuns();
+    for (const u32 function : {renewRegion_, newInOwnBlock_, pace_}) {
+      program_.directives[function].neverInline = true;
+    }
+    pinFunction(program_, tryNew_);
+    runtime_.allocation->tryNew = tryNew_;
+  }
+
+ private:
+  u32 addGlobal(const char* name) {
+    Global& global = program_.module.globals.emplace_back();
+    global.name = name;
+    global.type = Type::I32;
+    global.isMutable = true;
+    global.initializer = {zeroOf(Type::I32)};
+    return static_cast<u32>(program_.module.globals.size() - 1);
+  }
+
+  // tryNew(size, id), for a size of at most kMaxRegionObjectBytes: the object, or 0.
+  void writeTryNew() {
+    Routine code(program_, tryNew_);
+    carveIfRoom(code);
+    code.leave(0);
+    code.finish();
+  }
+
+  void carveIfRoom(Routine& code) {
+    const Word bytes = blockBytesFor(code.param(0));
+    const Word cursor = code.global(cursor_);
+    code.when(cursor - code.global(floor_) >= bytes, [&] { carve(code, cursor, bytes); });
+  }
+
+  void carve(Routine& code, Word cursor, Word bytes) {
+    const Word block = cursor - bytes;
+    code.setGlobal(cursor_, block);
+    code.store(block, 0, bytes - kBlockInfoBytes);
+    code.store(block, kClassIdAt, code.param(1));
+    code.store(block, kObjectSizeAt, code.param(0));
+
+    // Every object on this list is white, and nothing reads the colour of its head.
+    const Word list = code.global(parts_.fromSpace);
+    const Word white = code.global(parts_.white);
+    const Word last = code.load(list, kPreviousAt);
+    code.store(block, kNextAt, list | white);
+    code.store(block, kPreviousAt, last);
+    code.store(last, kNextAt, block | white);
+    code.store(list, kPreviousAt, block);
+    code.leave(block + kBlockInfoBefore);
+  }
+
+  // freeRange(start, end): frees adjacent used blocks as one.
+  void writeFreeRange() {
+    Routine code(program_, freeRange_);
+    const Word start = code.param(0);
+    const Word bytes = code.param(1) - start;
+    code.setGlobal(parts_.total, code.global(parts_.total) - bytes);
+    const Word flags = code.load(start) & kLeftIsFree;
+    code.store(start, 0, (bytes - kBlockInfoBytes) | flags);
+    code.call(parts_.free, {start + kBlockInfoBytes});
+    code.leave();
+    code.finish();
+  }
+
+  void writeCloseRegion() {
+    Routine code(program_, closeRegion_);
+    const Word floor = code.global(floor_);
+    code.when(floor, [&] {
+      code.call(freeRange_, {floor - kRegionStubBytes, code.global(cursor_)});
+      code.setGlobal(floor_, 0);
+      code.setGlobal(cursor_, 0);
+    });
+    code.leave();
+    code.finish();
+  }
+
+  // pace(size) stands in for `interrupt`, before `size` bytes are allocated.
+  void writePace() {
+    Routine code(program_, pace_);
+    if (parts_.mayPostpone) {
+      const Word root = code.global(parts_.root);
+      const Word isSmall = code.global(parts_.total) < kSmallHeapBytes;
+      code.when(isSmall & (root != 0), [&] { paceSmallHeap(code, root); });
+    }
+    code.call(parts_.interrupt);
+    code.leave();
+    code.finish();
+  }
+
+  void paceSmallHeap(Routine& code, Word root) {
+    const Word bytes = blockBytesFor(code.min(code.param(0), kSmallHeapBytes << 8));
+    code.when(code.call(parts_.searchBlock, {root, bytes}) == 0, [&] {
+      code.loop([&] {
+        code.call(parts_.interrupt);
+        code.stopIf(code.global(parts_.state) == kCollectorIdle);
+      });
+      code.leave();
+    });
+    // The last quarter is for what is allocated while the collection runs.
+    const Word heapBytes = code.emit(Op::MemorySize, {}) * kPageBytes - runtime_.heapBase;
+    const Word usable = (heapBytes >> 2) * 3;
+    const Word hasRoom = code.global(parts_.total) < usable;
+    code.when(hasRoom & (code.global(parts_.state) == kCollectorIdle), [&] { code.leave(); });
+  }
+
+  // renewRegion(size): whether it found a region with room for such an object.
+  void writeRenewRegion() {
+    Routine code(program_, renewRegion_);
+    const Word size = code.param(0);
+    code.call(closeRegion_);
+    const Word needed = blockBytesFor(size) + kRegionStubBytes;
+    const Word wanted = code.max(needed, kMinRegionBytes);
+    const Word total = code.global(parts_.total);
+    code.when(total >= code.global(parts_.threshold), [&] { code.call(pace_, {wanted}); });
+
+    const Word root = code.global(parts_.root);
+    code.when(root, [&] {
+      const Word block = code.call(parts_.searchBlock, {root, wanted - kBlockInfoBytes});
+      code.when(block, [&] {
+        openRegion(code, root, block, needed);
+        code.leave(1);
+      });
+    });
+    code.leave(0);
+    code.finish();
+  }
+
+  // The region ends where the collector is next due, and counts as allocated until it is closed.
+  void openRegion(Routine& code, Word root, Word block, Word needed) {
+    const Word total = code.global(parts_.total);
+    const Word untilDue = code.max(code.global(parts_.threshold), total) - total;
+    const u32 allowed = code.variable(untilDue & ~(kBlockAlignment - 1));
+    if (parts_.mayPostpone) {
+      code.when(code.global(parts_.state) == kCollectorIdle,
+                [&] { code.set(allowed, kMaxRegionBytes); });
+    }
+    const Word limit = code.max(code.min(code.get(allowed), kMaxRegionBytes), needed);
+    const Word taken = code.min(blockBytesOf(code.load(block)), limit);
+    code.call(parts_.removeBlock, {root, block});
+    code.call(parts_.prepareBlock, {root, block, taken - kBlockInfoBytes});
+
+    // Sizes are multiples of the smallest block, so TLSF split off exactly the rest.
+    code.setGlobal(parts_.total, total + taken);
+    const Word floor = block + kRegionStubBytes;
+    code.setGlobal(floor_, floor);
+    code.setGlobal(cursor_, block + taken);
+    code.emit(Op::MemoryFill, {floor, 0, taken - kRegionStubBytes});
+  }
+
+  static Value findCall(const Function& fn, u32 callee) {
+    Value found;
+    forEachInst(fn, [&](Value value) {
+      if (fn.isCallTo(value, callee)) found = value;
+    });
+    return found;
+  }
+
+  void moveOriginalNew() {
+    Function& fn = *program_.body(newInOwnBlock_);
+    const Value size = fn.params(Function::entry())[0];
+    Emitter emitter(fn, Function::entry(), 0);
+    const Value call = emitter.call(runtime_.newObject, {size, fn.params(Function::entry())[1]});
+    emitter.leave({&call, 1});
+    Function& original = *program_.body(runtime_.newObject);
+    original.propagateCopies();
+    inlineCall(fn, call, original);
+    fn.orderBlocks();
+    fn.rewrite(findCall(fn, parts_.interrupt), Instr::of(Op::Call, pace_), {&size, 1});
+  }
+
+  // Leaves the original code unreachable.
+  void writeNew() {
+    Routine code(program_, runtime_.newObject);
+    const Word size = code.param(0);
+    const Word id = code.param(1);
+    code.when(size < kMaxRegionObjectBytes + 1, [&] {
+      code.loop([&] {
+        carveIfRoom(code);
+        code.stopIf(code.call(renewRegion_, {size}) == 0);
+      });
+    });
+    code.leave(code.call(newInOwnBlock_, {size, id}));
+    code.finish();
+  }
+
+  void closeRegionBeforeGrowing() {
+    Routine code(program_, parts_.growMemory);
+    code.call(closeRegion_);
+    code.when(code.call(parts_.searchBlock, {code.param(0), code.param(1)}), [&] { code.leave(); });
+    code.finish();
+  }
+
+  // Static objects, and the end of the list, are left to the original code.
+  void sweepRuns() {
+    Routine code(program_, parts_.step);
+    const Word first = code.global(parts_.iter);
+    const Word isSweeping = code.global(parts_.state) == kCollectorSweeping;
+    code.when(isSweeping & (first >= runtime_.heapBase), [&] {
+      const Word end = first + blockBytesOf(code.load(first));
+      const u32 start = code.variable(first);
+      const u32 next = code.variable(0);
+      const u32 cost = code.variable(kSweptRunCost);
+      code.loop([&] {
+        const Word candidate = code.load(code.get(start), kNextAt) & kWithoutFlags;
+        code.set(next, candidate);
+        const Word itsEnd = candidate + blockBytesOf(code.load(candidate));
+        code.stopIf(itsEnd != code.get(start));
+        code.set(cost, code.get(cost) + 1);
+        code.stopIf(code.get(cost) >= kMaxSweepCost);
+        code.set(start, candidate);
+      });
+      code.setGlobal(parts_.iter, code.get(next));
+      code.call(freeRange_, {code.get(start), end});
+      code.leave(code.get(cost));
+    });
+    code.finish();
+  }
+
+  Program& program_;
+  Runtime& runtime_;
+  const HeapParts& parts_;
+  // Globals, both 0 while there is no region.
+  const u32 cursor_, floor_;
+  // Functions.
+  const u32 tryNew_, renewRegion_, newInOwnBlock_, closeRegion_, freeRange_, pace_;
+};
+
+}  // namespace
+
+void allocateFromRegions(Program& program, const CallGraph& graph) {
+  Runtime* runtime = runtimeOf(program, RuntimeKind::Incremental);
+  if (runtime == nullptr || !runtime->allocation || runtime->newObject == kNone) return;
+  if (runtime->observesObjects || program.keepAllocator) return;
+  if (!program.module.features.has(Feature::BulkMemory)) return;
+  if (const auto parts = findHeapParts(program, graph)) {
+    RegionAllocator(program, *runtime, *parts).install();
+  }
+}
+
+}  // namespace whittle

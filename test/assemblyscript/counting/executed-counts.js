@@ -14,7 +14,7 @@ export const countingPrograms = programs
 export async function executedCounts(program, n) {
   const { binary } = await compileAssemblyScript(program);
   const optimized = await optimize(binary, {
-    skip: ["inline-counts", "release-runtime"],
+    skip: ["inline-counts"],
     debugNames: true,
   });
   const measure = async (module) => {

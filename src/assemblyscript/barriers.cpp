@@ -39,9 +39,9 @@ std::vector<Value> findBarriers(const Function& fn, const Runtime& runtime) {
 // point.
 class FreshParents {
  public:
-  FreshParents(const Function& fn, const Runtime& runtime)
+  FreshParents(const Function& fn, const Program& program)
       : fn_(fn),
-        runtime_(runtime),
+        program_(program),
         users_(fn),
         escapeOf_(fn.valueCount()),
         visits_(2 * size_t{fn.blockCount()}),
@@ -67,7 +67,7 @@ class FreshParents {
   bool letsEscape(Use use) const {
     const Value user = use.user;
     if (use.index >= fn_.operands(user).size()) return false;  // A root.
-    if (fn_.isCallTo(user, runtime_.link)) return use.index != 0;
+    if (fn_.isCallTo(user, program_.runtime->link)) return use.index != 0;
     return use.index != 0 || infoOf(fn_.op(user)).immediate != Immediate::Access;
   }
 
@@ -87,7 +87,7 @@ class FreshParents {
       if (value == marked_) return true;
       if (steps_ == 0) return false;
       --steps_;
-      hasGcPoint |= isCall(fn_.op(value)) && isGcPoint(fn_, value);
+      hasGcPoint |= isCall(fn_.op(value)) && isGcPoint(program_, fn_, value);
       if (hasGcPoint && escapeOf_[value] == marked_) return false;
     }
     for (const Edge edge : fn_.predecessors(fn_.blockOf(start))) {
@@ -99,7 +99,7 @@ class FreshParents {
   }
 
   const Function& fn_;
-  const Runtime& runtime_;
+  const Program& program_;
   Users users_;
   Value marked_;
   IdMap<Value, Value> escapeOf_;
@@ -137,7 +137,7 @@ void removeBarriers(Function& fn, Context& context) {
     const Value parent = fn.operand(barrier, 0);
     const Value child = fn.operand(barrier, 1);
     const bool isNew = fn.isCallTo(parent, runtime->newObject);
-    if (isNew && !freshParents) freshParents.emplace(fn, *runtime);
+    if (isNew && !freshParents) freshParents.emplace(fn, context.program);
     // With any other child, a null parent aborts.
     const bool isInert = isNew ? isPermanent(fn, child, *runtime) : fn.isInteger(child, 0);
     if (isInert || (isNew && freshParents->isNeverBlack(parent, barrier))) {

@@ -29,7 +29,8 @@ std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& gr
       for (const u32 callee : graph.callees[function]) may |= mayRecurse[callee] != 0;
       if (!may) {
         forEachInst(*fn, [&](Value value) {
-          may |= isCall(fn->op(value)) && fn->op(value) != Op::Call && isGcPoint(*fn, value);
+          may |=
+              isCall(fn->op(value)) && fn->op(value) != Op::Call && isGcPoint(program, *fn, value);
         });
       }
       mayRecurse[function] = may ? 1 : 0;

@@ -42,9 +42,10 @@ struct FrameShape {
 // Follows the stack pointer and the addresses made from it, as bytes below its value on entry.
 class FrameReader {
  public:
-  FrameReader(const Function& fn, const Runtime& runtime)
+  FrameReader(const Function& fn, const Program& program)
       : fn_(fn),
-        runtime_(runtime),
+        program_(program),
+        runtime_(*program.runtime),
         depths_(fn.valueCount(), kNone),
         entryDepths_(fn.blockCount(), kNone) {}
 
@@ -86,7 +87,7 @@ class FrameReader {
     const auto addresses =
         std::ranges::count_if(operands, [&](Value used) { return isAddress(used); });
     if (addresses != 0) return addresses == 1 && isAddress(operands[0]) && readAddressUse(value);
-    if (depth_ != 0 && isCall(instr.op) && isGcPoint(fn_, value)) {
+    if (depth_ != 0 && isCall(instr.op) && isGcPoint(program_, fn_, value)) {
       ++shape_.gcPointCount;
       record(FrameEvent::Kind::GcPoint, value);
     }
@@ -143,6 +144,7 @@ class FrameReader {
   }
 
   const Function& fn_;
+  const Program& program_;
   const Runtime& runtime_;
   IdMap<Value, u32> depths_;
   IdMap<Block, u32> entryDepths_;
@@ -206,7 +208,7 @@ void liftFrames(Program& program, const CallGraph& /*graph*/) {
   program.workers.forEach(count, [&](u32 function) {
     const Function* fn = program.body(function);
     if (fn == nullptr || function == runtime->visitStack || function == runtime->stackCheck) return;
-    shapes[function] = FrameReader(*fn, *runtime).read();
+    shapes[function] = FrameReader(*fn, program).read();
   });
   for (u32 function = 0; function < count; ++function) {
     if (shapes[function].isUnderstood) continue;

@@ -51,7 +51,7 @@ class FramePlanner {
       ++point.rootCount;
     };
     u32 inputSlots = 0;
-    if (isGcPoint(fn_, call)) {
+    if (isGcPoint(context_.program, fn_, call)) {
       for (const Value root : fn_.roots(call)) {
         if (isFrameMark(fn_, root)) {
           inputSlots += markedSlots(fn_, root);

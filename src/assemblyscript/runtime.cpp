@@ -35,6 +35,7 @@ void clearDeclaredEffects(Program& program) {
   for (const u32 function : program.runtime->pinned) {
     // That `abort` collects nothing is needed until frames are laid out, and is harmless after.
     if (function != program.runtime->abort) program.directives[function].effects.reset();
+    program.directives[function].isAllocator = false;
   }
 }
 

@@ -77,8 +77,8 @@ void pinFunction(Program& program, u32 function);
 void clearDeclaredEffects(Program& program);
 
 // Whether the instruction is a call that may reach the collector, and so needs its roots.
-inline bool isGcPoint(const Function& fn, Value value) {
-  return fn.effects(value).has(Effect::Collects);
+inline bool isGcPoint(const Program& program, const Function& fn, Value value) {
+  return effectsOf(program, fn, value).has(Effect::Collects);
 }
 
 }  // namespace whittle

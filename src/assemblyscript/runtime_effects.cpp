@@ -110,6 +110,16 @@ void exemptAbort(Program& program) {
   program.directives[runtime.abort].effects = kAnyCall - Effect::Collects;
 }
 
+// The standard containers double their capacity, so they call these ever more rarely.
+void markGrowthPathsCold(Program& program) {
+  for (u32 function = 0; function < program.functionCount(); ++function) {
+    const std::string_view name = program.module.functions[function].name;
+    const bool isHashTable = name.starts_with("~lib/map/Map<") || name.starts_with("~lib/set/Set<");
+    if (isHashTable && name.ends_with("#rehash")) program.directives[function].isCold = true;
+  }
+  if (program.runtime->renew != kNone) program.directives[program.runtime->renew].isCold = true;
+}
+
 }  // namespace
 
 void declareRuntimeEffects(Program& program, const CallGraph& graph) {
@@ -124,6 +134,8 @@ void declareRuntimeEffects(Program& program, const CallGraph& graph) {
   }
   pinFunction(program, runtime.abort);
   pinFunction(program, runtime.step);
+
+  markGrowthPathsCold(program);
 
   const bool hasShadowStack = runtime.kind == RuntimeKind::Incremental;
   if (hasShadowStack) {
@@ -141,6 +153,7 @@ void declareRuntimeEffects(Program& program, const CallGraph& graph) {
   if (hasShadowStack) allocation |= Effect::Collects;
   if (programWatchesMemorySize(program)) allocation |= Effect::WritesMemory;
   program.directives[runtime.newObject].effects = allocation;
+  program.directives[runtime.newObject].isAllocator = true;
   if (runtime.link != kNone) program.directives[runtime.link].effects = barrier;
 }
 

@@ -92,7 +92,7 @@ class HeldParameters {
     const Values params = fn.params(Function::entry());
     forEachInst(fn, [&](Value call) {
       const Instr& instr = fn.instr(call);
-      if (!isCall(instr.op) || !isGcPoint(fn, call)) return;
+      if (!isCall(instr.op) || !isGcPoint(program_, fn, call)) return;
       const u32 first = isDirectCall(instr.op) ? firstNodes_[instr.a] : firstNodeOfType(instr.a);
       const Values roots = fn.roots(call);
       for (u32 index = 0; index < calleeSignature(module_, instr).params.size(); ++index) {
@@ -131,7 +131,7 @@ class HeldParameters {
   std::vector<std::pair<u32, u32>> forwards_;
 };
 
-void trimFunctionRoots(Function& fn, const HeldParameters& held, const Runtime& runtime) {
+void trimFunctionRoots(Function& fn, const HeldParameters& held, const Program& program) {
   // The last call that listed each value; a held parameter has itself.
   IdMap<Value, Value> listedBy(fn.valueCount());
   const Values params = fn.params(Function::entry());
@@ -142,9 +142,9 @@ void trimFunctionRoots(Function& fn, const HeldParameters& held, const Runtime& 
   forEachInst(fn, [&](Value call) {
     if (!isCall(fn.op(call)) || fn.roots(call).empty()) return;
     kept.clear();
-    for (const Value root : isGcPoint(fn, call) ? fn.roots(call) : Values()) {
+    for (const Value root : isGcPoint(program, fn, call) ? fn.roots(call) : Values()) {
       const bool isListed = listedBy[root] == call || listedBy[root] == root;
-      if (isListed || isPermanent(fn, root, runtime)) continue;
+      if (isListed || isPermanent(fn, root, *program.runtime)) continue;
       listedBy[root] = call;
       kept.push_back(root);
     }
@@ -158,7 +158,7 @@ void trimRoots(Program& program, const CallGraph& /*graph*/) {
   if (!program.runtime || !program.runtime->hasLiftedFrames) return;
   const HeldParameters held(program);
   program.workers.forEach(program.functionCount(), [&](u32 function) {
-    if (Function* fn = liveBody(program, function)) trimFunctionRoots(*fn, held, *program.runtime);
+    if (Function* fn = liveBody(program, function)) trimFunctionRoots(*fn, held, program);
   });
 }
 

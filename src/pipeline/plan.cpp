@@ -94,10 +94,17 @@ const Pass& findPass(std::string_view name) {
 
 std::vector<Step> planSteps(const Options& options) {
   Planner planner(options.skip);
-  if (options.passes) {
+  // A lone stress pass joins the level's schedule, so that it sees exactly the level's rewrites.
+  const bool isStress = options.passes && options.passes->size() == 1 &&
+                        options.passes->front().starts_with("stress-");
+  if (options.passes && !isStress) {
     for (const std::string& name : *options.passes) planner.add({&findPass(name)});
   } else {
-    for (const Step step : scheduleOf(options.level)) planner.add(step);
+    for (const Step step : scheduleOf(options.level)) {
+      if (isStress && step.pass->name == "release-runtime")
+        planner.add({&findPass(options.passes->front())});
+      planner.add(step);
+    }
   }
   return planner.finish();
 }

@@ -1,6 +1,11 @@
 // Runs AssemblyScript modules. Addresses may differ after optimizing, so this host reads no others
 // than an abort's message.
 
+import vm from "node:vm";
+
+const TIMEOUT_MS = 60_000;
+const context = vm.createContext();
+
 function readString({ buffer }, address) {
   if (address === 0) return "";
   const bytes = new DataView(buffer).getUint32(address - 4, true);
@@ -21,13 +26,13 @@ export function instantiate(binary, host = {}) {
   return exports;
 }
 
-/** What a call returns, or how it fails. */
+/** What a call returns, or how it fails. A lost barrier can hang the collector, hence the timeout. */
 export function outcomeOf(call) {
   try {
-    return call();
+    return vm.runInContext("call()", Object.assign(context, { call }), { timeout: TIMEOUT_MS });
   } catch (error) {
     if (error instanceof Abort) return `abort: ${error.message}`;
-    if (error instanceof WebAssembly.RuntimeError) return `trap: ${error.message}`;
+    if (error.name === "RuntimeError") return `trap: ${error.message}`;
     throw error;
   }
 }
@@ -43,4 +48,19 @@ export function runGenerated(binary, cases) {
     for (const name of cases) events.push(`${name}: ${outcomeOf(() => exports[name](input))}`);
   }
   return events;
+}
+
+/** Runs a hazard case, and returns what cases.json expects of it. */
+export function runHazard(binary) {
+  const reenter = () => {
+    exports.__collect();
+    for (let size = 4; size <= 256; size += 4) {
+      const address = exports.__new(size, 1);
+      new Uint8Array(exports.memory.buffer, address, size).fill(0xab);
+    }
+  };
+  const exports = instantiate(binary, { reenter });
+  const outcome = outcomeOf(exports.run);
+  if (typeof outcome !== "string") return { result: outcome };
+  return { abort: outcome.replace("abort: ", ""), state: exports.state?.() };
 }

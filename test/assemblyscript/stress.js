@@ -1,0 +1,16 @@
+import { expect } from "@jest/globals";
+import { optimize } from "../harness/index.js";
+
+/** Optimizes plainly and under each stress, and checks that stress switched no rewrite off. */
+export async function optimizeWithStresses(binary, level) {
+  const plain = await optimize(binary, { level });
+  const outputs = { plain };
+  for (const stress of ["stress-roots", "stress-barriers"]) {
+    const stressed = await optimize(binary, { level, passes: [stress] });
+    expect(stressed.report.runtime).toBe(plain.report.runtime);
+    expect(stressed.report.removed).toEqual(plain.report.removed);
+    if (plain.report.runtime === "incremental") expect(stressed.binary).not.toEqual(plain.binary);
+    outputs[stress] = stressed;
+  }
+  return outputs;
+}

@@ -2,6 +2,7 @@
 
 #include "pipeline/pass_table.h"
 
+#include "assemblyscript/allocation/allocation.h"
 #include "assemblyscript/counting/counting.h"
 #include "assemblyscript/tracing.h"
 #include "passes/passes.h"
@@ -65,6 +66,15 @@ constexpr Pass kPasses[] = {
     {"release-runtime", releaseRuntime, "Lays out any lifted frames and hands the runtime to the general passes"},
 
     // AssemblyScript: allocation
+    {"find-class-layouts", findClassLayouts, "Finds the fields of each class that the collector follows", "lift-frames"},
+    {"allocate-from-regions", allocateFromRegions, "Makes __new carve objects out of zeroed regions", "find-class-layouts"},
+    {"inline-for-escape", inlineForEscape, "Inlines the calls that make an object escape", "find-class-layouts", {}, true},
+    {"sink-allocations", sinkAllocations, "Allocates an object only on the path where it escapes", "find-class-layouts"},
+    {"replace-objects", replaceObjects, "Keeps objects that do not escape in values", "find-class-layouts"},
+    {"summarize-objects", summarizeObjects, "Tells callers which objects escape a function", "find-class-layouts", {}, true},
+    {"explain-allocations", explainAllocations, "Reports why allocations in loops remain", "find-class-layouts"},
+    {"split-allocations", splitAllocations, "Stores an allocation's roots only when its region is full", "allocate-from-regions"},
+    {"shorten-copies", shortenCopies, "Copies a few bytes with loads and stores", "recognize-runtime"},
 
     // AssemblyScript: reference counting
     {"recognize-counting", recognizeCounting, "Recognises the reference-counting runtime", {}, "release-runtime"},

@@ -131,7 +131,8 @@ class Restructurer {
     if (branch.op != Op::Br && branch.op != Op::Return) return std::nullopt;
     const u32 other = branch.op == Op::Br ? branch.a : kBodyLabel;
     if (!brIf.isExact || factsOf(brIf.label).continuation != target) return std::nullopt;
-    if (!typing_.carriedTo(target).empty() || !typing_.carriedTo(other).empty()) return std::nullopt;
+    if (!typing_.carriedTo(target).empty() || !typing_.carriedTo(other).empty())
+      return std::nullopt;
     return other;
   }
 
@@ -166,7 +167,26 @@ class Restructurer {
     while (blocks_[open_.back()].endsWithParent) close(Instr::of(Op::End).at(instr.loc));
     if (instr.op == Op::Else) return visitElse(label, instr);
     if (separatesArms(instr.op)) return startArm(label, instr);
+    if (label == kBodyLabel && out_.back().op == Op::Return && lastBranchHeight_ == 0)
+      out_.pop_back();
+    if (blocks_[label].guardedIn == label && canBecomeIf(label)) turnGuardIntoIf(label);
     if (factsOf(label).kind != Op::If || !takeRestAsElse(label)) close(instr);
+  }
+
+  bool canBecomeIf(u32 label) {
+    const LabelFacts& facts = factsOf(label);
+    return label != kBodyLabel && facts.kind == Op::Block && !facts.isPinned && isVoid(label);
+  }
+
+  // The block now opens at its first use, which is a br_if.
+  void turnGuardIntoIf(u32 label) {
+    Block& block = blocks_[label];
+    out_[block.opener] = Instr();
+    block.opener = block.firstUse;
+    negateAt(block.opener);
+    out_[block.opener] = Instr::of(Op::If, BlockType().bits(), label).at(out_[block.opener].loc);
+    factsOf(label).kind = Op::If;
+    --factsOf(label).uses;
   }
 
   void startArm(u32 label, const Instr& separator) {
@@ -242,10 +262,8 @@ class Restructurer {
       return false;
     }
     if (opener.op == Op::Loop || !typing_.paramsOf(label).empty()) return true;
-    if (isVoid(label) && isGuardedToItsEnd(block)) {
-      negateAt(block.firstUse);
-      out_[block.firstUse] = Instr::of(Op::If, opener.a, label).at(out_[block.firstUse].loc);
-      opener = Instr();
+    if (canBecomeIf(label) && isGuardedToItsEnd(block)) {
+      turnGuardIntoIf(label);
       return true;
     }
     const u32 inner = endRun_.outermostIf;

@@ -72,19 +72,16 @@ class FunctionWriter {
     const test = () => `${get()} ${this.random.pick(["i32.eqz", `${get()} i32.lt_s`])}`;
     const simple = () => this.random.pick([get, constant, test])();
     const leaves = [get, get, get, constant, test, () => "global.get $state"];
-    return this.choose(
-      Array(this.leafWeight).fill(leaves).flat(),
-      [
-        binary,
-        binary,
-        () => `${this.value()} i32.eqz`,
-        () => `${this.value()} local.tee ${this.local()}`,
-        () => `${this.value()} ${this.random.pick(["call $log", "call $risky", "i32.load8_u"])}`,
-        () => `${this.value()} ${this.statement()}`,
-        () => this.construct(1),
-        () => `${this.value()} if (result i32) ${simple()} else ${simple()} end`,
-      ],
-    );
+    return this.choose(Array(this.leafWeight).fill(leaves).flat(), [
+      binary,
+      binary,
+      () => `${this.value()} i32.eqz`,
+      () => `${this.value()} local.tee ${this.local()}`,
+      () => `${this.value()} ${this.random.pick(["call $log", "call $risky", "i32.load8_u"])}`,
+      () => `${this.value()} ${this.statement()}`,
+      () => this.construct(1),
+      () => `${this.value()} if (result i32) ${simple()} else ${simple()} end`,
+    ]);
   }
 
   statement() {

@@ -45,5 +45,10 @@ test.each([
     level: "Oz",
     passes: Array.from({ length: 10 }, () => random.pick(PASSES)),
   });
-  await expectSameBehaviour(seed, exceptions, [{ level: "O1" }, shuffled(), shuffled(), shuffled()]);
+  await expectSameBehaviour(seed, exceptions, [
+    { level: "O1" },
+    shuffled(),
+    shuffled(),
+    shuffled(),
+  ]);
 });

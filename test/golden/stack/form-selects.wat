@@ -16,18 +16,46 @@
   (if (result i32) (i32.eqz (local.get 0))
     (then (i32.const 10))
     (else (i32.add (local.get 0) (i32.const 1)))))
+;; expect: code 18 -> 14 bytes
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 1
+;;     i32.add
+;;     i32.const 10
+;;     local.get 0
+;;     select)
 
 ;; An arm that may trap stays guarded.
 ;; run: f(0) = 0, f(2) = 4
 ;; lacks: select
 (func $f (export "f") (param i32) (result i32)
   (if (result i32) (local.get 0) (then (i32.div_u (i32.const 8) (local.get 0))) (else (i32.const 0))))
+;; expect: code 17 -> 17 bytes
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     if (result i32)
+;;       i32.const 8
+;;       local.get 0
+;;       i32.div_u
+;;     else
+;;       i32.const 0
+;;     end)
 
 ;; An arm does not move before a condition that writes its local.
 ;; run: f(0) = 1
 ;; lacks: select
 (func $f (export "f") (param i32) (result i32)
   (if (result i32) (local.tee 0 (call $log (i32.const 0))) (then (local.get 0)) (else (i32.const 9))))
+;; expect: code 18 -> 18 bytes
+;;   (func $f (param i32) (result i32)
+;;     i32.const 0
+;;     call $log
+;;     local.tee 0
+;;     if (result i32)
+;;       local.get 0
+;;     else
+;;       i32.const 9
+;;     end)
 
 ;; An arm does not move before a call that may write its global.
 ;; run: f() = 3
@@ -35,6 +63,18 @@
 (func $bump (result i32) (global.set $g (i32.const 3)) (i32.const 1))
 (func $f (export "f") (result i32)
   (if (result i32) (call $bump) (then (global.get $g)) (else (i32.const 9))))
+;; expect: code 23 -> 23 bytes
+;;   (func $bump (result i32)
+;;     i32.const 3
+;;     global.set $g
+;;     i32.const 1)
+;;   (func $f (result i32)
+;;     call $bump
+;;     if (result i32)
+;;       global.get $g
+;;     else
+;;       i32.const 9
+;;     end)
 
 ;; Short-circuit tests of booleans become `and` and `or`.
 ;; run: f(1, 2) = 2, f(2, 1) = 1, f(0, 2) = 1
@@ -45,6 +85,22 @@
   (if (result i32) (i32.eqz (local.get 0))
     (then (i32.const 1)) (else (i32.ne (local.get 1) (i32.const 0))))
   (i32.add))
+;; expect: code 35 -> 25 bytes
+;;   (func $f (param i32 i32) (result i32)
+;;     local.get 0
+;;     local.get 1
+;;     i32.lt_u
+;;     local.get 0
+;;     i32.const 1
+;;     i32.eq
+;;     i32.and
+;;     local.get 0
+;;     i32.eqz
+;;     local.get 1
+;;     i32.const 0
+;;     i32.ne
+;;     i32.or
+;;     i32.add)
 
 ;; Other values than 0 and 1 do not combine with `and`.
 ;; run: f(2, 1)
@@ -52,6 +108,16 @@
 ;; lacks: i32.and
 (func $f (export "f") (param i32 i32)
   (if (local.get 0) (then (if (local.get 1) (then (call $note (i32.const 1)))))))
+;; expect: code 18 -> 18 bytes
+;;   (func $f (param i32 i32)
+;;     local.get 0
+;;     if
+;;       local.get 1
+;;       if
+;;         i32.const 1
+;;         call $note
+;;       end
+;;     end)
 
 ;; Nested tests join, and so do two branches to one label.
 ;; run: f(0, 0), f(0, 1), f(1, 0), f(1, 1)
@@ -62,3 +128,20 @@
   (br_if 0 (local.get 0))
   (br_if 0 (local.get 1))
   (call $note (i32.const 2)))
+;; expect: code 32 -> 29 bytes
+;;   (func $f (param i32 i32)
+;;     local.get 0
+;;     i32.eqz
+;;     local.get 1
+;;     i32.eqz
+;;     i32.and
+;;     if
+;;       i32.const 1
+;;       call $note
+;;     end
+;;     local.get 0
+;;     local.get 1
+;;     i32.or
+;;     br_if 0
+;;     i32.const 2
+;;     call $note)

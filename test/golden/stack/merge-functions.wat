@@ -16,6 +16,28 @@
     (then (i32.add (call $copyOfCount (i32.sub (local.get 0) (i32.const 1))) (i32.const 1)))
     (else (i32.const 1))))
 (func $f (export "f") (param i32) (result i32) (i32.add (call $outer (local.get 0)) (call $copyOfOuter (local.get 0))))
+;; expect: code 69 -> 41 bytes
+;;   (func $count (param i32) (result i32)
+;;     local.get 0
+;;     if (result i32)
+;;       local.get 0
+;;       i32.const 1
+;;       i32.sub
+;;       call $count
+;;       i32.const 1
+;;       i32.add
+;;     else
+;;       i32.const 1
+;;     end)
+;;   (func $outer (param i32) (result i32)
+;;     local.get 0
+;;     call $count)
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     call $outer
+;;     local.get 0
+;;     call $outer
+;;     i32.add)
 
 ;; Functions that call different things stay apart.
 ;; run: f() = 3
@@ -24,6 +46,19 @@
 (func $first (result i32) (call $one))
 (func $second (result i32) (call $two))
 (func $f (export "f") (result i32) (i32.add (call $first) (call $second)))
+;; expect: code 29 -> 29 bytes
+;;   (func $one (result i32)
+;;     i32.const 1)
+;;   (func $two (result i32)
+;;     i32.const 2)
+;;   (func $first (result i32)
+;;     call $one)
+;;   (func $second (result i32)
+;;     call $two)
+;;   (func $f (result i32)
+;;     call $first
+;;     call $second
+;;     i32.add)
 
 ;; The entries of a private table merge.
 ;; run: f(1) = 1
@@ -32,6 +67,13 @@
 (func $one (result i32) (i32.const 1))
 (func $copy (result i32) (i32.const 1))
 (func $f (export "f") (param i32) (result i32) (call_indirect (result i32) (local.get 0)))
+;; expect: code 19 -> 14 bytes
+;;   (elem (i32.const 0) func $one $one)
+;;   (func $one (result i32)
+;;     i32.const 1)
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     call_indirect (type 0))
 
 ;; The entries of a table that code reads stay distinct.
 ;; run: f(1)
@@ -40,12 +82,27 @@
 (func $one (result i32) (i32.const 1))
 (func $copy (result i32) (i32.const 1))
 (func $f (export "f") (param i32) (result funcref) (table.get (local.get 0)))
+;; expect: code 18 -> 18 bytes
+;;   (elem (i32.const 0) func $one $copy)
+;;   (func $one (result i32)
+;;     i32.const 1)
+;;   (func $copy (result i32)
+;;     i32.const 1)
+;;   (func $f (param i32) (result funcref)
+;;     local.get 0
+;;     table.get 0)
 
 ;; So do those of an exported table.
 ;; has: func $copy
 (table (export "table") funcref (elem $one $copy))
 (func $one (result i32) (i32.const 1))
 (func $copy (result i32) (i32.const 1))
+;; expect: code 11 -> 11 bytes
+;;   (elem (i32.const 0) func $one $copy)
+;;   (func $one (result i32)
+;;     i32.const 1)
+;;   (func $copy (result i32)
+;;     i32.const 1)
 
 ;; Two exports stay two functions, though for size one calls the other.
 ;; level: Oz
@@ -55,6 +112,16 @@
   (i32.mul (i32.add (local.get 0) (i32.const 1000)) (i32.const 1000)))
 (func $g (export "g") (param i32) (result i32)
   (i32.mul (i32.add (local.get 0) (i32.const 1000)) (i32.const 1000)))
+;; expect: code 27 -> 21 bytes
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 1000
+;;     i32.add
+;;     i32.const 1000
+;;     i32.mul)
+;;   (func $g (param i32) (result i32)
+;;     local.get 0
+;;     call $f)
 
 ;; Imports merge only if their names and types agree.
 ;; run: f()
@@ -64,6 +131,16 @@
 (import "host" "note" (func $wide (param i64)))
 (import "other" "note" (func $other (param i32)))
 (func $f (export "f") (call $note (i32.const 1)) (call $copy (i32.const 2)) (call $wide (i64.const 3)) (call $other (i32.const 4)))
+;; expect: code 20 -> 20 bytes
+;;   (func $f
+;;     i32.const 1
+;;     call $note
+;;     i32.const 2
+;;     call $note
+;;     i64.const 3
+;;     call $wide
+;;     i32.const 4
+;;     call $other)
 
 ;; Functions that differ in constants take them as parameters, from a forwarder or from their callers.
 ;; passes: merge-similar remove-unused
@@ -78,6 +155,32 @@
   (i32.add (i32.mul (local.get 1) (i32.const 1000)) (i32.rem_u (i32.const 1000) (i32.const 3998)))
   (i32.and (i32.const 0xfffffff)) (i32.or (i32.const 0)))
 (func $f (export "f") (param i32) (result i32) (call $private (local.get 0)))
+;; expect: code 82 -> 56 bytes
+;;   (func $g (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 3998
+;;     call $private|shared)
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 2998
+;;     call $private|shared)
+;;   (func $private|shared (param i32 i32) (result i32)
+;;     (local i32)
+;;     local.get 0
+;;     local.get 1
+;;     i32.add
+;;     local.set 2
+;;     local.get 2
+;;     i32.const 1000
+;;     i32.mul
+;;     i32.const 1000
+;;     local.get 1
+;;     i32.rem_u
+;;     i32.add
+;;     i32.const 268435455
+;;     i32.and
+;;     i32.const 0
+;;     i32.or)
 
 ;; Functions too small to pay for their forwarders stay.
 ;; passes: merge-similar remove-unused
@@ -85,3 +188,8 @@
 ;; lacks: call
 (func $f (export "f") (result i32) (i32.const 1))
 (func $g (export "g") (result i32) (i32.const 2))
+;; expect: code 11 -> 11 bytes
+;;   (func $f (result i32)
+;;     i32.const 1)
+;;   (func $g (result i32)
+;;     i32.const 2)

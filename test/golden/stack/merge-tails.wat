@@ -16,6 +16,20 @@
     (then (global.set $g (call $log (i32.const 1))) (call $note (i32.const 5)))
     (else (global.set $g (call $log (i32.const 2))) (call $note (i32.const 5))))
   (call $note (i32.const 6)))
+;; expect: code 34 -> 26 bytes
+;;   (func $f (param i32)
+;;     local.get 0
+;;     if (result i32)
+;;       i32.const 1
+;;     else
+;;       i32.const 2
+;;     end
+;;     call $log
+;;     global.set $g
+;;     i32.const 5
+;;     call $note
+;;     i32.const 6
+;;     call $note)
 
 ;; Returns share a tail that holds a whole block.
 ;; run: f(0) = 1, f(1) = 1, f(2) = 9
@@ -30,6 +44,28 @@
       (block (br_if 0 (global.get $g)) (call $note (i32.const 1000)))
       (return (i32.const 1))))
   (i32.const 9))
+;; expect: code 54 -> 38 bytes
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     if
+;;       local.get 0
+;;       i32.const 1
+;;       i32.eq
+;;       if
+;;         local.get 0
+;;         global.set $g
+;;       else
+;;         i32.const 9
+;;         return
+;;       end
+;;     end
+;;     global.get $g
+;;     i32.eqz
+;;     if
+;;       i32.const 1000
+;;       call $note
+;;     end
+;;     i32.const 1)
 
 ;; Traps share a tail.
 ;; run: f(0, 0) = 9, f(1, 0) traps, f(0, 1) traps
@@ -37,6 +73,21 @@
   (if (local.get 0) (then (call $note (i32.const 100000)) (call $note (i32.const 200000)) (unreachable)))
   (if (local.get 1) (then (call $note (i32.const 100000)) (call $note (i32.const 200000)) (unreachable)))
   (i32.const 9))
+;; expect: code 42 -> 30 bytes
+;;   (func $f (param i32 i32) (result i32)
+;;     local.get 0
+;;     i32.eqz
+;;     if
+;;       local.get 1
+;;       br_if 0
+;;       i32.const 9
+;;       return
+;;     end
+;;     i32.const 100000
+;;     call $note
+;;     i32.const 200000
+;;     call $note
+;;     unreachable)
 
 ;; The missing `else` is an exit without the tail.
 ;; run: f(0, 0), f(1, 0), f(1, 1)
@@ -48,6 +99,21 @@
       (call $note (i32.const 2))
       (call $note (i32.const 100000))))
   (call $note (i32.const 6)))
+;; expect: code 36 -> 29 bytes
+;;   (func $f (param i32 i32)
+;;     local.get 0
+;;     if
+;;       local.get 1
+;;       i32.eqz
+;;       if
+;;         i32.const 2
+;;         call $note
+;;       end
+;;       i32.const 100000
+;;       call $note
+;;     end
+;;     i32.const 6
+;;     call $note)
 
 ;; A tail does not leave the scope of a label that it names.
 ;; run: f(0) = 1, f(1) = 1
@@ -58,6 +124,28 @@
     (call $note (i32.const 2))
     (br_if $skip (global.get $g)) (call $note (i32.const 100000)) (return (i32.const 1)))
   (i32.const 2))
+;; expect: code 44 -> 41 bytes
+;;   (func $f (param i32) (result i32)
+;;     block
+;;       block
+;;         local.get 0
+;;         if
+;;           global.get $g
+;;           br_if 1
+;;           br 2
+;;         end
+;;         i32.const 2
+;;         call $note
+;;         global.get $g
+;;         i32.eqz
+;;         br_if 1
+;;       end
+;;       i32.const 2
+;;       return
+;;     end
+;;     i32.const 100000
+;;     call $note
+;;     i32.const 1)
 
 ;; A call that throws does not leave its try.
 ;; run: f(0) = 2, f(1) = 2
@@ -68,6 +156,25 @@
   catch_all
   end
   (i32.const 2))
+;; expect: code 41 -> 41 bytes
+;;   (func $f (param i32) (result i32)
+;;     try
+;;       local.get 0
+;;       if
+;;         i32.const 100000
+;;         call $note
+;;         call $throw
+;;         i32.const 100000
+;;         return
+;;       end
+;;       i32.const 100000
+;;       call $note
+;;       call $throw
+;;       i32.const 100000
+;;       return
+;;     catch_all
+;;     end
+;;     i32.const 2)
 
 ;; A local without a default is not read outside the arm that sets it.
 ;; run: f(0), f(1)
@@ -75,3 +182,21 @@
   (if (local.get 0)
     (then (local.set $x (ref.i31 (i32.const 1))) (call $note (i31.get_s (local.get $x))))
     (else (local.set $x (ref.i31 (i32.const 2))) (call $note (i31.get_s (local.get $x))))))
+;; expect: code 37 -> 35 bytes
+;;   (func $f (param i32)
+;;     (local (ref i31))
+;;     local.get 0
+;;     if (result i32)
+;;       i32.const 1
+;;       ref.i31
+;;       local.set 1
+;;       local.get 1
+;;       i31.get_s
+;;     else
+;;       i32.const 2
+;;       ref.i31
+;;       local.set 1
+;;       local.get 1
+;;       i31.get_s
+;;     end
+;;     call $note)

@@ -40,8 +40,8 @@ constexpr Row ifChanged(std::string_view pass, u8 levels = kSsa) { return {pass,
 // clang-format off
 constexpr Row kSchedule[] = {
     {"pin-runtime"},
-    {"remove-unused"},
     {"merge-duplicates"},
+    {"remove-unused"},
 
     // Recognise the AssemblyScript runtime, before inlining hides it.
     {"recognize-runtime"},
@@ -118,12 +118,13 @@ constexpr Row kSchedule[] = {
     {"remove-drops", kAll},
     {"form-selects", kAll},
     {"merge-tails", kSize},
+    {"merge-tails", kSize},
     {"simplify-locals", kSize},
     {"remove-dead-sets", kSize},
     {"remove-drops", kSize},
     {"peephole", kSize},
     {"simplify-control", kSize},
-    {"type-endless-blocks", kAll},
+    {"type-endless-blocks", kSize},
     {"order-locals", kAll},
 
     // The whole module.

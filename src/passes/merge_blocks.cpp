@@ -1,7 +1,7 @@
 // Bypasses blocks that only jump, then joins each block with a successor that only it reaches.
 //
-// A bypassed block must dominate nothing else, so that only its jump can use its parameters. Linear,
-// since a budget bounds the arguments that bypassing copies.
+// A bypassed block must dominate nothing else, so that only its jump can use its parameters.
+// Linear, since a budget bounds the arguments that bypassing copies.
 
 #include "passes/branches.h"
 #include "passes/passes.h"
@@ -18,14 +18,13 @@ bool hasOtherWayIn(const Function& fn, Block target, Block from) {
   return false;
 }
 
-bool isPlainBranch(Op op) { return op == Op::Br || op == Op::BrIf || op == Op::BrTable; }
-
 bool isWorthBypassing(const Function& fn, Block block) {
   if (fn.op(fn.first(block)) != Op::Br) return false;
   const auto [target, index] = fn.successors(block)[0];
   const std::span<const Edge> incoming = fn.predecessors(block);
   for (const Edge edge : incoming) {
-    if (isBackEdge(fn, edge.block, block) || !isPlainBranch(fn.op(fn.terminator(edge.block)))) return false;
+    if (isBackEdge(fn, edge.block, block) || !isPlainBranch(fn.op(fn.terminator(edge.block))))
+      return false;
   }
   const Values params = fn.params(target);
   if (params.empty() && fn.params(block).empty()) return true;

@@ -5,7 +5,11 @@
 #include "assemblyscript/allocation/allocation.h"
 #include "assemblyscript/counting/counting.h"
 #include "assemblyscript/tracing.h"
+#include "passes/cold/passes.h"
+#include "passes/loops/passes.h"
+#include "passes/memory/passes.h"
 #include "passes/passes.h"
+#include "passes/ranges/passes.h"
 #include "ssa/ssa.h"
 #include "stack/passes.h"
 
@@ -52,6 +56,16 @@ constexpr Pass kPasses[] = {
     {"trim-signatures", trimSignatures, "Removes constant and unused arguments and results"},
 
     // Memory, ranges and loops
+    {"forward-loads", forwardLoads, "Reuses what memory and globals are known to hold"},
+    {"remove-dead-stores", removeDeadStores, "Removes stores that are overwritten unseen"},
+    {"propagate-ranges", propagateRanges, "Removes the checks and masks that ranges make needless"},
+    {"thread-jumps", threadJumps, "Sends edges past the branches that they decide"},
+    {"hoist-invariants", hoistInvariants, "Moves what never changes out of loops"},
+    {"peel-loops", peelLoops, "Copies the first turn of a loop, so that later turns reuse its loads"},
+    {"split-slow-paths", splitSlowPaths, "Moves the slow paths of short functions into new functions"},
+    {"merge-failures", mergeFailures, "Lets checks that fail alike share one block"},
+    {"outline-failures", outlineFailures, "Moves failures that functions share into new functions"},
+    {"explain-checks", explainChecks, "Reports the checks that are left in loops"},
 
     // AssemblyScript: tracing runtimes
     {"pin-runtime", pinRuntime, "Keeps the runtime's functions and globals until it is recognised"},

@@ -53,6 +53,7 @@ constexpr Row kSchedule[] = {
     {"post-assemblyscript"},
 
     {"fold-globals"},
+    {"split-slow-paths", kSpeed},
 
     // Bottom-up.
     {"simplify-arithmetic"},
@@ -64,9 +65,17 @@ constexpr Row kSchedule[] = {
     {"merge-blocks"},
     {"propagate-constants"},
     {"replace-objects"},
-    {"number-values"},
     ifChanged("simplify-arithmetic"),
+    {"thread-jumps"},
     {"remove-redundant-params"},
+    {"number-values"},
+    {"forward-loads"},
+    ifChanged("number-values"),
+    {"propagate-ranges"},
+    ifChanged("simplify-arithmetic"),
+    {"remove-dead-stores"},
+    {"merge-failures"},
+    ifChanged("remove-redundant-params"),
     {"remove-dead-code"},
     ifChanged("merge-blocks"),
     {"summarize-objects", kSpeed},
@@ -88,11 +97,20 @@ constexpr Row kSchedule[] = {
     {"sink-allocations", kSpeed},
     {"replace-objects"},
     ifChanged("simplify-arithmetic"),
+    ifChanged("thread-jumps"),
+    ifChanged("remove-redundant-params"),
     ifChanged("number-values"),
+    ifChanged("forward-loads"),
+    {"hoist-invariants", kSpeed},
+    {"peel-loops", kO3},
+    ifChanged("number-values"),
+    ifChanged("propagate-ranges"),
+    ifChanged("merge-failures"),
     ifChanged("remove-redundant-params"),
     ifChanged("remove-dead-code"),
     ifChanged("merge-blocks"),
     {"summarize-objects", kSpeed},
+    {"explain-checks"},
 
     // Expand the runtime's operations, and lay out frames last.
     {"explain-allocations"},
@@ -103,6 +121,7 @@ constexpr Row kSchedule[] = {
     {"inline-barriers", kSpeed},
     {"lay-out-frames"},
     {"release-runtime"},
+    {"outline-failures"},
 
     // Prepare for lowering.
     ifChanged("simplify-arithmetic"),

@@ -1,0 +1,110 @@
+#include "passes/memory/places.h"
+
+namespace whittle {
+namespace {
+
+constexpr int kMaxAddressSteps = 4;
+
+// Moves the constants that an address adds from the base to the start.
+void splitAddress(const Function& fn, Place& place) {
+  for (int step = 0; step < kMaxAddressSteps; ++step) {
+    if (const auto address = fn.asInteger(place.base)) {
+      place.start += *address;
+      place.base = Value();
+      return;
+    }
+    const Op op = fn.op(place.base);
+    const bool adds = op == Op::I32Add || op == Op::I64Add;
+    if (!adds && op != Op::I32Sub && op != Op::I64Sub) return;
+    const auto constant = fn.asInteger(fn.operand(place.base, 1));
+    if (!constant) return;
+    place.start += adds ? *constant : -*constant;
+    place.base = fn.operand(place.base, 0);
+  }
+}
+
+// The host can pass one memory or global for two imports.
+bool mayShareSpace(const Module& module, const Place& first, const Place& second) {
+  if (first.kind != second.kind) return false;
+  if (first.space == second.space) return true;
+  if (first.kind == Place::Kind::Global) {
+    return module.globals[first.space].import && module.globals[second.space].import;
+  }
+  return module.memories[first.space].import && module.memories[second.space].import;
+}
+
+// Ranges that are apart modulo 2^32 are also apart modulo 2^64.
+bool rangesMeet(const Place& first, const Place& second) {
+  return static_cast<u32>(second.start - first.start) < first.bytes ||
+         static_cast<u32>(first.start - second.start) < second.bytes;
+}
+
+// No access reaches below its own offset.
+bool liesBelow(const Place& constant, const Place& other) {
+  return !constant.base && constant.start < other.offset &&
+         constant.start + constant.bytes <= other.offset;
+}
+
+// An address that was known before a block was allocated does not point into it.
+bool isFreshFor(const Function& fn, const Program& program, const Place& fresh,
+                const Place& other) {
+  if (!isInFreshBlock(fn, program, fresh)) return false;
+  if (!other.base || isInFreshBlock(fn, program, other)) return true;
+  const Block block = fn.blockOf(other.base);
+  if (!block) return false;
+  if (block == fn.blockOf(fresh.base)) return fn.op(other.base) == Op::Param;
+  const u32 freshOrder = fn.orderOf(fn.blockOf(fresh.base));
+  return freshOrder != kNone && fn.orderOf(block) < freshOrder;
+}
+
+}  // namespace
+
+Place placeOf(const Function& fn, Value value) {
+  const Instr& instr = fn.instr(value);
+  if (instr.op == Op::GlobalGet || instr.op == Op::GlobalSet) {
+    return {.kind = Place::Kind::Global, .space = instr.a};
+  }
+  const OpInfo& info = infoOf(instr.op);
+  if (info.immediate != Immediate::Access || info.effects.hasAny(Effect::Host)) return {};
+  const Limits& limits = fn.module().memories[instr.memory].limits;
+  if (limits.isShared || instr.b != 0) return {};
+
+  Place place{.kind = Place::Kind::Memory,
+              .bytes = info.accessBytes,
+              .space = instr.memory,
+              .base = fn.operand(value, 0),
+              .offset = instr.a,
+              .start = instr.a};
+  splitAddress(fn, place);
+  if (!limits.is64) place.start = static_cast<u32>(place.start);
+  if (!place.base && place.start >= place.offset) place.offset = 0;
+  return place;
+}
+
+bool repeats(const Place& first, const Place& second) {
+  return first.bytes == second.bytes && covers(first, second) && second.offset <= first.offset;
+}
+
+bool covers(const Place& outer, const Place& inner) {
+  return outer.base == inner.base && outer.kind == inner.kind && outer.space == inner.space &&
+         inner.bytes <= outer.bytes &&
+         inner.start - outer.start <= static_cast<u64>(outer.bytes - inner.bytes);
+}
+
+bool mayOverlap(const Function& fn, const Program& program, const Place& first,
+                const Place& second) {
+  if (!mayShareSpace(fn.module(), first, second)) return false;
+  if (first.base == second.base) return rangesMeet(first, second);
+  return !liesBelow(first, second) && !liesBelow(second, first) &&
+         !isFreshFor(fn, program, first, second) && !isFreshFor(fn, program, second, first);
+}
+
+bool isInFreshBlock(const Function& fn, const Program& program, const Place& place) {
+  if (!place.base || fn.op(place.base) != Op::Call || place.space != 0) return false;
+  if (!program.directives[fn.instr(place.base).a].isAllocator) return false;
+  const auto size = fn.asInteger(fn.operand(place.base, 0));
+  return size && place.offset <= place.start && place.start < *size &&
+         place.start + place.bytes <= *size;
+}
+
+}  // namespace whittle

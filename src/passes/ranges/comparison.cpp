@@ -1,0 +1,42 @@
+#include "passes/ranges/comparison.h"
+
+namespace whittle {
+
+Comparison Comparison::negated() const {
+  switch (kind) {
+    case Kind::Equal: return {Kind::NotEqual, view, left, right};
+    case Kind::NotEqual: return {Kind::Equal, view, left, right};
+    case Kind::Less: return {Kind::AtMost, view, right, left};
+    default: return {Kind::Less, view, right, left};
+  }
+}
+
+std::optional<Comparison> comparisonOf(const Function& fn, Value value) {
+  using enum Comparison::Kind;
+  const Op op = fn.op(value);
+  if (op < Op::I32Eq || op > Op::I32GeU) return std::nullopt;
+  const Value first = fn.operand(value, 0), second = fn.operand(value, 1);
+  switch (op) {
+    case Op::I32Eq: return Comparison{Equal, View::Signed, first, second};
+    case Op::I32Ne: return Comparison{NotEqual, View::Signed, first, second};
+    case Op::I32LtS: return Comparison{Less, View::Signed, first, second};
+    case Op::I32LtU: return Comparison{Less, View::Unsigned, first, second};
+    case Op::I32GtS: return Comparison{Less, View::Signed, second, first};
+    case Op::I32GtU: return Comparison{Less, View::Unsigned, second, first};
+    case Op::I32LeS: return Comparison{AtMost, View::Signed, first, second};
+    case Op::I32LeU: return Comparison{AtMost, View::Unsigned, first, second};
+    case Op::I32GeS: return Comparison{AtMost, View::Signed, second, first};
+    default: return Comparison{AtMost, View::Unsigned, second, first};
+  }
+}
+
+Sum sumOf(const Function& fn, Value value) {
+  const Op op = fn.op(value);
+  if (op != Op::I32Add && op != Op::I32Sub) return {value, 0};
+  const auto constant = fn.asInteger(fn.operand(value, 1));
+  if (!constant) return {value, 0};
+  const i64 addend = static_cast<i32>(*constant);
+  return {fn.operand(value, 0), op == Op::I32Add ? addend : -addend};
+}
+
+}  // namespace whittle

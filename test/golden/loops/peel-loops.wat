@@ -1,0 +1,218 @@
+;; shared
+;; passes: remove-redundant-params peel-loops remove-redundant-params merge-blocks remove-dead-code
+(import "env" "abort" (func $abort (param i32)))
+(memory (export "memory") 1)
+  ;; An array is its data's address, then its length.
+  ;; At 16: four bytes at 100. At 32: twelve bytes at 32, which are the array itself.
+  ;; At 48: two bytes at 46, which end just before it. At 64: six bytes at 71, its last byte on.
+(data (i32.const 16) "\64\00\00\00\04\00\00\00")
+(data (i32.const 32) "\20\00\00\00\0c\00\00\00")
+(data (i32.const 48) "\2d\00\00\00\04\00\00\00")
+(data (i32.const 64) "\45\00\00\00\06\00\00\00")
+(data (i32.const 100) "\01\02\03\04")
+
+;; Loads behind a check stay in the first turn, where they may trap or never run.
+;; run: f(16, 16, 4) = 20, f(65536, 65536, 0) = 0, f(16, 65536, 5) traps, f(48, 16, 5) throws
+(func $f (export "f") (param $a i32) (param $b i32) (param $n i32) (result i32)
+  (local $i i32) (local $sum i32)
+  (loop $next
+    (if (i32.lt_s (local.get $i) (local.get $n)) (then
+      (if (i32.ge_u (local.get $i) (i32.load offset=4 (local.get $a)))
+        (then (call $abort (i32.const 1)) (unreachable)))
+      (local.set $sum (i32.add (local.get $sum) (i32.add
+        (i32.load8_u (i32.add (i32.load (local.get $a)) (local.get $i)))
+        (i32.load8_u (i32.add (i32.load (local.get $b)) (local.get $i))))))
+      (local.set $i (i32.add (local.get $i) (i32.const 1)))
+      (br $next))))
+  (local.get $sum))
+;; expect: code 72 -> 121 bytes
+;;   (func $f (param i32 i32 i32) (result i32)
+;;     (local i32 i32 i32)
+;;     i32.const 0
+;;     local.get 2
+;;     i32.lt_s
+;;     if
+;;       i32.const 0
+;;       local.get 0
+;;       i32.load offset=4
+;;       local.tee 4
+;;       i32.lt_u
+;;       if
+;;         i32.const 0
+;;         local.get 0
+;;         i32.load
+;;         local.tee 0
+;;         i32.const 0
+;;         i32.add
+;;         i32.load8_u
+;;         local.get 1
+;;         i32.load
+;;         local.tee 1
+;;         i32.const 0
+;;         i32.add
+;;         i32.load8_u
+;;         i32.add
+;;         i32.add
+;;         local.set 3
+;;         i32.const 0
+;;         i32.const 1
+;;         i32.add
+;;         local.set 5
+;;         loop
+;;           local.get 5
+;;           local.get 2
+;;           i32.ge_s
+;;           br_if 2
+;;           local.get 5
+;;           local.get 4
+;;           i32.ge_u
+;;           br_if 1
+;;           local.get 3
+;;           local.get 0
+;;           local.get 5
+;;           i32.add
+;;           i32.load8_u
+;;           local.get 1
+;;           local.get 5
+;;           i32.add
+;;           i32.load8_u
+;;           i32.add
+;;           i32.add
+;;           local.set 3
+;;           local.get 5
+;;           i32.const 1
+;;           i32.add
+;;           local.set 5
+;;           br 0
+;;         end
+;;       end
+;;       i32.const 1
+;;       call $abort
+;;       unreachable
+;;     end
+;;     local.get 3)
+
+;; A checked store may land on the array's own fields, at either end; then they are read again.
+;; run: f(16, 4, 9), f(32, 12, 33), f(48, 5, 200), f(64, 6, 128)
+(func $f (export "f") (param $a i32) (param $n i32) (param $x i32) (local $i i32)
+  (loop $next
+    (if (i32.lt_s (local.get $i) (local.get $n)) (then
+      (if (i32.ge_u (local.get $i) (i32.load offset=4 (local.get $a))) (then (return)))
+      (i32.store8 (i32.add (i32.load (local.get $a)) (local.get $i)) (local.get $x))
+      (local.set $i (i32.add (local.get $i) (i32.const 1)))
+      (br $next)))))
+;; expect: code 51 -> 107 bytes
+;;   (func $f (param i32 i32 i32)
+;;     (local i32 i32 i32)
+;;     loop
+;;       local.get 3
+;;       local.get 1
+;;       i32.ge_s
+;;       br_if 1
+;;       local.get 3
+;;       local.get 0
+;;       i32.load offset=4
+;;       local.tee 4
+;;       i32.ge_u
+;;       br_if 1
+;;       local.get 0
+;;       i32.load
+;;       local.tee 5
+;;       local.get 3
+;;       i32.add
+;;       local.get 2
+;;       i32.store8
+;;       local.get 3
+;;       i32.const 1
+;;       i32.add
+;;       local.set 3
+;;       local.get 0
+;;       local.get 5
+;;       i32.sub
+;;       i32.const 7
+;;       i32.add
+;;       i64.extend_i32_u
+;;       local.get 4
+;;       i64.extend_i32_u
+;;       i64.const 0
+;;       i64.shl
+;;       i64.const 7
+;;       i64.add
+;;       i64.lt_u
+;;       br_if 0
+;;     end
+;;     loop
+;;       local.get 3
+;;       local.get 1
+;;       i32.ge_s
+;;       br_if 1
+;;       local.get 3
+;;       local.get 4
+;;       i32.ge_u
+;;       br_if 1
+;;       local.get 5
+;;       local.get 3
+;;       i32.add
+;;       local.get 2
+;;       i32.store8
+;;       local.get 3
+;;       i32.const 1
+;;       i32.add
+;;       local.set 3
+;;       br 0
+;;     end)
+
+;; The loop's own condition bounds a store, once the index is not negative.
+;; run: f(16, 0) = 4, f(16, -80) = 0
+;; show: nothing
+;; has: i64.ge_u
+(func $f (export "f") (param $a i32) (param $i i32) (result i32)
+  (loop $next
+    (if (i32.lt_s (local.get $i) (i32.load offset=4 (local.get $a))) (then
+      (i32.store8 (i32.add (i32.load (local.get $a)) (local.get $i)) (i32.const 0))
+      (local.set $i (i32.add (local.get $i) (i32.const 1)))
+      (br $next))))
+  (local.get $i))
+
+;; A store with no bound keeps the loop as it is.
+;; run: f(16, 18) = 3
+;; lacks: i64.ge_u
+(func $f (export "f") (param $a i32) (param $p i32) (result i32) (local $i i32)
+  (loop $next
+    (if (i32.lt_s (local.get $i) (i32.load offset=4 (local.get $a))) (then
+      (i32.store8 (i32.add (local.get $p) (local.get $i)) (i32.shr_u (i32.load (local.get $a)) (i32.const 8)))
+      (local.set $p (i32.xor (local.get $p) (i32.shr_u (local.get $i) (i32.const 8))))
+      (local.set $i (i32.add (local.get $i) (i32.const 1)))
+      (br $next))))
+  (local.get $i))
+;; expect: code 57 -> 57 bytes
+;;   (func $f (param i32 i32) (result i32)
+;;     (local i32)
+;;     loop
+;;       local.get 2
+;;       local.get 0
+;;       i32.load offset=4
+;;       i32.lt_s
+;;       if
+;;         local.get 1
+;;         local.get 2
+;;         i32.add
+;;         local.get 0
+;;         i32.load
+;;         i32.const 8
+;;         i32.shr_u
+;;         i32.store8
+;;         local.get 1
+;;         local.get 2
+;;         i32.const 8
+;;         i32.shr_u
+;;         i32.xor
+;;         local.set 1
+;;         local.get 2
+;;         i32.const 1
+;;         i32.add
+;;         local.set 2
+;;         br 1
+;;       end
+;;     end
+;;     local.get 2)

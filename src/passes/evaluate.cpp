@@ -120,10 +120,12 @@ Bits truncate(double value, bool saturates) {
 
 Bits evaluateTruncation(Op op, u64 bits) {
   const OpInfo& info = infoOf(op);
-  const double value = info.paramKinds[0] == Type::F32 ? asFloat<float>(bits) : asFloat<double>(bits);
+  const double value =
+      info.paramKinds[0] == Type::F32 ? asFloat<float>(bits) : asFloat<double>(bits);
   const bool saturates = !info.effects.has(Effect::Traps);
   const bool isSigned = info.name.ends_with('s');
-  if (info.result == Type::I32) return isSigned ? truncate<i32>(value, saturates) : truncate<u32>(value, saturates);
+  if (info.result == Type::I32)
+    return isSigned ? truncate<i32>(value, saturates) : truncate<u32>(value, saturates);
   return isSigned ? truncate<i64>(value, saturates) : truncate<u64>(value, saturates);
 }
 
@@ -189,7 +191,8 @@ Value foldConstants(Function& fn, Op op, Values operands) {
   for (const Value operand : operands) {
     if (!isBetween(fn.op(operand), Op::I32Const, Op::F64Const)) return {};
   }
-  const Bits bits = evaluate(op, fn.instr(operands.front()).wide(), fn.instr(operands.back()).wide());
+  const Bits bits =
+      evaluate(op, fn.instr(operands.front()).wide(), fn.instr(operands.back()).wide());
   return bits ? fn.constant(Instr::ofWide(constantOpOf(infoOf(op).result), *bits)) : Value();
 }
 

@@ -6,7 +6,8 @@
 //   br_table x, [a, b]            =>  br_if x, b, a
 //   call $neverReturns; ...       =>  call $neverReturns; unreachable
 //
-// A call that cannot throw also loses its edge to the pad. Linear. Orphans are left for removeDeadCode.
+// A call that cannot throw also loses its edge to the pad. Linear. Orphans are left for
+// removeDeadCode.
 
 #include "passes/branches.h"
 #include "passes/passes.h"
@@ -22,7 +23,9 @@ void cutAfterLastCall(Function& fn, Block block, const Program& program) {
     if (fn.op(value) != Op::Call || !program.summaries[fn.instr(value).a].neverReturns) continue;
     const Value next = fn.next(value);
     // Leaving is no larger than an `unreachable`, and Results must stay with their call.
-    if (!next || fn.op(next) == Op::Unreachable || fn.op(next) == Op::Return || fn.op(next) == Op::Result) return;
+    if (!next || fn.op(next) == Op::Unreachable || fn.op(next) == Op::Return ||
+        fn.op(next) == Op::Result)
+      return;
     fn.truncateAfter(value);
     return;
   }

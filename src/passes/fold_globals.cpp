@@ -17,7 +17,8 @@ struct GlobalUsage {
 bool storesInitialValue(const Function& fn, Value write) {
   const ConstantExpression& initializer = fn.module().globals[fn.instr(write).a].initializer;
   const Value stored = fn.operand(write, 0);
-  return initializer.size() == 1 && fn.isConstant(stored) && fn.instr(stored).sameAs(initializer[0]);
+  return initializer.size() == 1 && fn.isConstant(stored) &&
+         fn.instr(stored).sameAs(initializer[0]);
 }
 
 }  // namespace
@@ -27,7 +28,8 @@ void foldGlobals(Program& program, const CallGraph& /*graph*/) {
   std::vector<std::vector<Value>> accesses(program.functionCount());
   forEachLiveBody(program, [&](const Function& fn) {
     forEachInst(fn, [&](Value value) {
-      if (fn.op(value) == Op::GlobalGet || fn.op(value) == Op::GlobalSet) accesses[fn.index()].push_back(value);
+      if (fn.op(value) == Op::GlobalGet || fn.op(value) == Op::GlobalSet)
+        accesses[fn.index()].push_back(value);
     });
   });
   const auto forEachAccess = [&](auto visit) {

@@ -53,7 +53,8 @@ class InlineChooser {
     const u32 growth = bodyBytes - callBytes;
     const bool movesBody = !summary.isAddressTaken && !summary.isRecursive &&
                            u64{growth} * summary.callCount <= bodyBytes + kFunctionOverheadBytes;
-    const bool isFree = movesBody && (favorsSize(context_.goal) || suitsSpeed(site, summary.footprint));
+    const bool isFree =
+        movesBody && (favorsSize(context_.goal) || suitsSpeed(site, summary.footprint));
     if (!isFree && !speedsUp(site, summary.footprint)) return false;
 
     if (callerBytes_ == 0) {

@@ -50,11 +50,13 @@ u64 unmaskedBits(const Function& fn, Value value, u32 depth) {
     case Op::I32WrapI64:
     case Op::I64ExtendI32U: return bitsWithin(fn, fn.operand(value, 0), depth);
     case Op::Select:
-      return bitsWithin(fn, fn.operand(value, 0), depth) | bitsWithin(fn, fn.operand(value, 1), depth);
+      return bitsWithin(fn, fn.operand(value, 0), depth) |
+             bitsWithin(fn, fn.operand(value, 1), depth);
     case Op::Param: {
       const size_t count = fn.blockOf(value) ? fn.predecessors(fn.blockOf(value)).size() : 0;
       u64 bits = count == 0 || count > kMaxBitsArguments ? ~u64{0} : 0;
-      for (u32 i = 0; i < count && bits != ~u64{0}; ++i) bits |= bitsWithin(fn, fn.operand(value, i), depth);
+      for (u32 i = 0; i < count && bits != ~u64{0}; ++i)
+        bits |= bitsWithin(fn, fn.operand(value, i), depth);
       return bits;
     }
     default: break;

@@ -1,5 +1,5 @@
-// Identities of wrapping integer arithmetic, for both widths. A constant operand moves to the right.
-// No rule removes an operation that could trap.
+// Identities of wrapping integer arithmetic, for both widths. A constant operand moves to the
+// right. No rule removes an operation that could trap.
 
 #include <bit>
 
@@ -75,11 +75,14 @@ class IntegerRules {
       return possibleBits(fn_, tested) <= 1 && out_.replaceWith(tested);
     }
     if (!out_.isUsedOnce(left_)) return false;
-    if (inner == Op::I64ExtendI32U || inner == Op::I64ExtendI32S) return becomeEqz(fn_.operand(left_, 0));
+    if (inner == Op::I64ExtendI32U || inner == Op::I64ExtendI32S)
+      return becomeEqz(fn_.operand(left_, 0));
     const Op narrow = narrowIntegerOp(inner);
     const Values operands = fn_.operands(left_);
-    if (const auto negated = negatedComparison(inner)) return out_.become(*negated, {operands[0], operands[1]});
-    if (narrow == Op::I32Sub || narrow == Op::I32Xor) return become(Op::I32Eq, operands[0], operands[1]);
+    if (const auto negated = negatedComparison(inner))
+      return out_.become(*negated, {operands[0], operands[1]});
+    if (narrow == Op::I32Sub || narrow == Op::I32Xor)
+      return become(Op::I32Eq, operands[0], operands[1]);
     const WithConstant sum = split(left_);
     return sum.op == Op::I32Add && become(Op::I32Eq, sum.operand, -sum.constant);
   }
@@ -99,7 +102,8 @@ class IntegerRules {
       return become(op_ == Op::I32Add ? Op::I32Sub : Op::I32Add, left_, fn_.operand(right_, 1));
     }
     if (op_ == Op::I32Add) {
-      return isNegation(left_) && out_.isUsedOnce(left_) && become(Op::I32Sub, right_, fn_.operand(left_, 1));
+      return isNegation(left_) && out_.isUsedOnce(left_) &&
+             become(Op::I32Sub, right_, fn_.operand(left_, 1));
     }
     if (narrowIntegerOp(fn_.op(left_)) != Op::I32Add) return false;
     if (fn_.operand(left_, 0) == right_) return out_.replaceWith(fn_.operand(left_, 1));
@@ -117,7 +121,8 @@ class IntegerRules {
     if (atLowest == evaluate(op, wraps ? signBit() - 1 : highest, constant)) {
       return out_.replaceWithInteger(atLowest.value_or(0));
     }
-    if ((op_ == Op::I32LtU && constant == 1) || (op_ == Op::I32LeU && constant == 0)) return becomeEqz(left_);
+    if ((op_ == Op::I32LtU && constant == 1) || (op_ == Op::I32LeU && constant == 0))
+      return becomeEqz(left_);
     if ((op_ == Op::I32GeU && constant == 1) || (op_ == Op::I32GtU && constant == 0)) {
       return become(Op::I32Ne, left_, u64{0});
     }
@@ -160,7 +165,8 @@ class IntegerRules {
         if (constant == allOnes()) return out_.replaceWith(right_);
         break;
       case Op::I32Xor:
-        if (constant == 1 && type_ == Type::I32 && possibleBits(fn_, left_) == 1) return becomeEqz(left_);
+        if (constant == 1 && type_ == Type::I32 && possibleBits(fn_, left_) == 1)
+          return becomeEqz(left_);
         break;
       default: break;
     }
@@ -171,14 +177,18 @@ class IntegerRules {
   bool combineConstants(u64 constant) {
     const WithConstant inner = splitIfUsedOnce(left_);
     if (inner.op == op_) {
-      return become(op_, inner.operand, evaluate(fn_.op(left_), inner.constant, constant).value_or(0));
+      return become(op_, inner.operand,
+                    evaluate(fn_.op(left_), inner.constant, constant).value_or(0));
     }
     if (op_ == Op::I32Mul && inner.op == Op::I32Shl) {
       return become(op_, inner.operand, constant << (inner.constant % width_));
     }
-    if (op_ != Op::I32Add || narrowIntegerOp(fn_.op(left_)) != Op::I32Sub || !out_.isUsedOnce(left_)) return false;
+    if (op_ != Op::I32Add || narrowIntegerOp(fn_.op(left_)) != Op::I32Sub ||
+        !out_.isUsedOnce(left_))
+      return false;
     const auto minuend = fn_.asInteger(fn_.operand(left_, 0));
-    return minuend && become(Op::I32Sub, fn_.integer(type_, *minuend + constant), fn_.operand(left_, 1));
+    return minuend &&
+           become(Op::I32Sub, fn_.integer(type_, *minuend + constant), fn_.operand(left_, 1));
   }
 
   bool rewriteShift(u64 count) {
@@ -189,9 +199,11 @@ class IntegerRules {
     const u64 total = inner.constant % width_ + count;
     if (inner.op == op_ && total < width_) return become(op_, inner.operand, total);
     if (inner.op == op_) {
-      return op_ == Op::I32ShrS ? become(op_, inner.operand, u64{width_ - 1}) : out_.replaceWithInteger(0);
+      return op_ == Op::I32ShrS ? become(op_, inner.operand, u64{width_ - 1})
+                                : out_.replaceWithInteger(0);
     }
-    if (op_ == Op::I32Shl && inner.op == Op::I32Mul) return become(Op::I32Mul, inner.operand, inner.constant << count);
+    if (op_ == Op::I32Shl && inner.op == Op::I32Mul)
+      return become(Op::I32Mul, inner.operand, inner.constant << count);
     if (inner.constant != count) return false;
     if (op_ == Op::I32Shl && (inner.op == Op::I32ShrU || inner.op == Op::I32ShrS)) {
       return become(Op::I32And, inner.operand, allOnes() << count);

@@ -1,8 +1,8 @@
-// Replaces an instruction with an equal one that dominates it, and a block parameter with an earlier
-// one of its block that has the same arguments.
+// Replaces an instruction with an equal one that dominates it, and a block parameter with an
+// earlier one of its block that has the same arguments.
 //
-// Safe for what reads and writes nothing and makes no new object. If it may trap or never finish, the
-// earlier one has already done so. Linear.
+// Safe for what reads and writes nothing and makes no new object. If it may trap or never finish,
+// the earlier one has already done so. Linear.
 
 #include <bit>
 
@@ -33,7 +33,8 @@ class ValueTable {
  private:
   u32 hashOf(Value value) const {
     const Instr& instr = fn_.instr(value);
-    u64 hash = mixHash(static_cast<u64>(instr.op) << 32, instr.op == Op::Param ? fn_.blockOf(value).index : instr.a);
+    u64 hash = mixHash(static_cast<u64>(instr.op) << 32,
+                       instr.op == Op::Param ? fn_.blockOf(value).index : instr.a);
     const Values operands = fn_.operands(value);
     if (infoOf(instr.op).isCommutative) {
       const auto [low, high] = std::minmax(operands[0], operands[1]);
@@ -44,7 +45,8 @@ class ValueTable {
   }
 
   bool areEqual(Value first, Value second) const {
-    if (!fn_.instr(first).sameAs(fn_.instr(second)) || fn_.type(first) != fn_.type(second)) return false;
+    if (!fn_.instr(first).sameAs(fn_.instr(second)) || fn_.type(first) != fn_.type(second))
+      return false;
     if (fn_.op(first) == Op::Param && fn_.blockOf(first) != fn_.blockOf(second)) return false;
     const Values a = fn_.operands(first), b = fn_.operands(second);
     return std::equal(a.begin(), a.end(), b.begin()) ||

@@ -1,5 +1,5 @@
-// Sparse conditional constant propagation (Wegman and Zadeck): assumes that nothing runs and nothing
-// varies until shown otherwise, and so finds the constants that go round loops.
+// Sparse conditional constant propagation (Wegman and Zadeck): assumes that nothing runs and
+// nothing varies until shown otherwise, and so finds the constants that go round loops.
 //
 // A value changes at most twice, and each change visits each use once. Only operations that
 // foldConstants can evaluate become constants, so no trap is lost.
@@ -80,9 +80,11 @@ class ConstantPropagator {
     const Values operands = fn_.operands(value);
     Value result;
     if (operands.size() == 1 || operands.size() == 2) {
-      result = foldConstants(fn_, fn_.op(value), std::array{known(operands.front()), known(operands.back())});
+      result = foldConstants(fn_, fn_.op(value),
+                             std::array{known(operands.front()), known(operands.back())});
     } else if (fn_.op(value) == Op::Select) {
-      if (const auto condition = fn_.asInteger(known(operands[2]))) result = known(operands[*condition != 0 ? 0 : 1]);
+      if (const auto condition = fn_.asInteger(known(operands[2])))
+        result = known(operands[*condition != 0 ? 0 : 1]);
     }
     meet(value, result ? result : value);
   }
@@ -103,7 +105,8 @@ class ConstantPropagator {
   void take(Edge edge) {
     BlockState& state = blocks_[edge.block];
     if (std::exchange(isTaken_[state.firstEdge + edge.index], 1) != 0) return;
-    for (const Value param : fn_.params(edge.block)) meet(param, known(fn_.operand(param, edge.index)));
+    for (const Value param : fn_.params(edge.block))
+      meet(param, known(fn_.operand(param, edge.index)));
     if (!std::exchange(state.isReached, true)) pendingBlocks_.push_back(edge.block);
   }
 

@@ -24,8 +24,10 @@ bool leavesLeftOperand(const Function& fn, Op narrow, Value left, Value right) {
     case Op::I32DivS:
     case Op::I32DivU: return *constant == 1;
     case Op::I32And: return (possibleBits(fn, left) & ~*constant) == 0;
-    case Op::I32Ne: return *constant == 0 && fn.type(left) == Type::I32 && possibleBits(fn, left) <= 1;
-    case Op::I32Eq: return *constant == 1 && fn.type(left) == Type::I32 && possibleBits(fn, left) <= 1;
+    case Op::I32Ne:
+      return *constant == 0 && fn.type(left) == Type::I32 && possibleBits(fn, left) <= 1;
+    case Op::I32Eq:
+      return *constant == 1 && fn.type(left) == Type::I32 && possibleBits(fn, left) <= 1;
     default: return isShift(narrow) && *constant % widthOf(fn.type(left)) == 0;
   }
 }
@@ -69,7 +71,8 @@ Value valueOfUnary(const Function& fn, Value value) {
       return possibleBits(fn, wide) <= lowBits(32) ? wide : Value();
     }
     case Op::RefAsNonNull:
-    case Op::RefCast: return fn.module().isSubtype(fn.type(operand), fn.type(value)) ? operand : Value();
+    case Op::RefCast:
+      return fn.module().isSubtype(fn.type(operand), fn.type(value)) ? operand : Value();
     default: return {};
   }
 }

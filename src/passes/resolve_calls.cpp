@@ -1,4 +1,5 @@
-// Makes a call direct when its target is known: a constant index into a constant table, or a ref.func.
+// Makes a call direct when its target is known: a constant index into a constant table, or a
+// ref.func.
 //
 // A call that would trap, on a null entry or on another type, stays as it is. Linear.
 
@@ -21,7 +22,8 @@ class TableContents {
       }
       u64 index = segment.offset[0].a;
       for (const ConstantExpression& item : segment.items) {
-        entries_.push_back({segment.table, index++, item.back().op == Op::RefFunc ? item.back().a : kNone});
+        entries_.push_back(
+            {segment.table, index++, item.back().op == Op::RefFunc ? item.back().a : kNone});
       }
     }
     std::stable_sort(entries_.begin(), entries_.end(), precedes);

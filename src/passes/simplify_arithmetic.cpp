@@ -1,8 +1,9 @@
-// Folds constants, removes no-ops and applies identities, in one walk from the entry. Branches fold on
-// the way, so a block that is left with one way in sees its arguments in the same walk.
+// Folds constants, removes no-ops and applies identities, in one walk from the entry. Branches fold
+// on the way, so a block that is left with one way in sees its arguments in the same walk.
 //
 // Every rule gives the same bits for every input: floats are exact, and no trap is added or lost.
-// Linear, with a bound on the rules applied to one instruction. Integer rules are in integer_rules.cpp.
+// Linear, with a bound on the rules applied to one instruction. Integer rules are in
+// integer_rules.cpp.
 
 #include <bit>
 #include <cmath>
@@ -132,7 +133,8 @@ bool applyRule(Rewriter& out) {
   }
   if (op == Op::GlobalGet) return foldGlobal(out);
   if (isCall(op)) return false;
-  if (const Value folded = foldConstants(fn, op, fn.operands(out.value))) return out.replaceWith(folded);
+  if (const Value folded = foldConstants(fn, op, fn.operands(out.value)))
+    return out.replaceWith(folded);
   if (const Value same = valueOfNoOp(fn, out.value)) return out.replaceWith(same);
   switch (op) {
     case Op::Select:
@@ -155,7 +157,8 @@ bool isStillReached(const Function& fn, Block block) {
 void replaceSettledParams(Rewriter& out, Block block) {
   for (const Value param : out.fn.params(block)) {
     const Values arguments = out.fn.operands(param);
-    if (arguments.empty() || !std::equal(arguments.begin() + 1, arguments.end(), arguments.begin())) continue;
+    if (arguments.empty() || !std::equal(arguments.begin() + 1, arguments.end(), arguments.begin()))
+      continue;
     out.value = param;
     out.replaceWith(arguments[0]);
   }

@@ -67,7 +67,8 @@ class SignatureTrimmer {
       if (keeps[i] != 0) params.push_back(signature.params[i]);
     }
     const bool dropsParams = params.size() < keeps.size();
-    const bool dropsResults = !signature.results.empty() && !usage.makesTailCall && releaseResults();
+    const bool dropsResults =
+        !signature.results.empty() && !usage.makesTailCall && releaseResults();
     if (dropsParams) removeParams(keeps);
     if (dropsResults) removeResults();
     if (!dropsParams && !dropsResults) return;
@@ -85,7 +86,8 @@ class SignatureTrimmer {
       const Function& caller = callerOf(use);
       const Value argument = caller.operand(use.call, index);
       if (&caller == &fn_ && argument == param) continue;
-      if (!caller.isConstant(argument) || (common && !common->sameAs(caller.instr(argument)))) return std::nullopt;
+      if (!caller.isConstant(argument) || (common && !common->sameAs(caller.instr(argument))))
+        return std::nullopt;
       common = caller.instr(argument);
     }
     return common;
@@ -95,7 +97,8 @@ class SignatureTrimmer {
     std::vector<u8> keeps = usage.usesParam;
     const Values params = fn_.params(Function::entry());
     for (u32 i = 0; i < params.size(); ++i) {
-      const std::optional<Instr> common = keeps[i] != 0 ? commonArgument(i, params[i]) : std::nullopt;
+      const std::optional<Instr> common =
+          keeps[i] != 0 ? commonArgument(i, params[i]) : std::nullopt;
       if (common) fn_.replace(params[i], fn_.constant(*common));
       if (keeps[i] == 0) fn_.remove(params[i]);
       if (common) keeps[i] = 0;
@@ -123,7 +126,8 @@ class SignatureTrimmer {
 
   // Whether the callers can do without the results, perhaps by taking `constantResult_`.
   bool releaseResults() {
-    if (std::none_of(calls_.begin(), calls_.end(), [](CallUse use) { return use.usesResults; })) return true;
+    if (std::none_of(calls_.begin(), calls_.end(), [](CallUse use) { return use.usesResults; }))
+      return true;
     if (fn_.signature().results.size() != 1) return false;
     for (const CallUse use : calls_) {
       if (isTailCall(callerOf(use).op(use.call))) return false;
@@ -146,7 +150,8 @@ class SignatureTrimmer {
       Function& caller = callerOf(use);
       forEachResult(caller, use.call, [&](Value result) {
         if (result == use.call) {
-          const Value bare = caller.create(caller.instr(result), Type::Void, caller.operands(result));
+          const Value bare =
+              caller.create(caller.instr(result), Type::Void, caller.operands(result));
           caller.setRoots(bare, caller.roots(result));
           caller.insertBefore(result, bare);
         }

@@ -32,7 +32,9 @@ class JsonObject {
     fields_.append(key).append("\":").append(value);
     return *this;
   }
-  JsonObject& text(std::string_view key, std::string_view value) { return json(key, jsonString(value)); }
+  JsonObject& text(std::string_view key, std::string_view value) {
+    return json(key, jsonString(value));
+  }
   JsonObject& number(std::string_view key, u32 value) {
     return value == kNone ? *this : json(key, std::to_string(value));
   }
@@ -44,7 +46,8 @@ class JsonObject {
 
 std::string countsToJson(const std::array<u32, kSubjectCount>& counts) {
   JsonObject object;
-  for (size_t i = 0; i < kSubjectCount; ++i) object.number(nameOf(static_cast<Subject>(i)), counts[i]);
+  for (size_t i = 0; i < kSubjectCount; ++i)
+    object.number(nameOf(static_cast<Subject>(i)), counts[i]);
   return object.close();
 }
 
@@ -63,7 +66,9 @@ std::string remarkToJson(const RemarkReport& remark) {
       .json("inLoop", remark.inLoop ? "true" : "false")
       .text("reason", remark.reason);
   if (remark.source != kNone) {
-    object.number("source", remark.source).number("line", remark.line).number("column", remark.column);
+    object.number("source", remark.source)
+        .number("line", remark.line)
+        .number("column", remark.column);
   }
   return object.close();
 }
@@ -91,7 +96,11 @@ std::string reportToJson(const Report& report) {
 }
 
 std::string dumpToJson(const Dump& dump) {
-  return JsonObject().text("pass", dump.pass).text("function", dump.function).text("text", dump.text).close();
+  return JsonObject()
+      .text("pass", dump.pass)
+      .text("function", dump.function)
+      .text("text", dump.text)
+      .close();
 }
 
 }  // namespace
@@ -111,8 +120,9 @@ std::string toJson(const Result& result) {
 }
 
 std::string toJson(const Error& error) {
-  constexpr std::string_view kCodes[] = {"not-wasm",   "malformed",      "invalid",       "unsupported", "limit",
-                                         "bad-option", "bad-source-map", "out-of-memory", "internal"};
+  constexpr std::string_view kCodes[] = {"not-wasm",       "malformed",     "invalid",
+                                         "unsupported",    "limit",         "bad-option",
+                                         "bad-source-map", "out-of-memory", "internal"};
   JsonObject object;
   object.text("code", kCodes[static_cast<size_t>(error.code)])
       .text("message", error.message)

@@ -58,8 +58,8 @@ void Observer::after(const Pass& pass, const Module& module, u32 function, Funct
     if (options_.verify && body != nullptr) verify(*body);
     if (options_.verify && body == nullptr) verifyStackCode(module, function);
   } catch (const Error& fault) {
-    throw Error(ErrorCode::Internal,
-                "after " + std::string(pass.name) + " in function " + displayName(module, function) + ": " + fault.message);
+    throw Error(ErrorCode::Internal, "after " + std::string(pass.name) + " in function " +
+                                         displayName(module, function) + ": " + fault.message);
   }
   if (options_.stats) tallyOf(pass).bytes += sizeOf(module, function, body);
 }
@@ -91,7 +91,8 @@ std::vector<PassReport> Observer::passReports() const {
   for (const Pass& pass : passTable()) {
     const Tally& tally = tallies_[indexOf(pass)];
     if (!tally.hasRun) continue;
-    reports.push_back({std::string(pass.name), static_cast<double>(tally.nanoseconds) / 1e6, tally.bytes});
+    reports.push_back(
+        {std::string(pass.name), static_cast<double>(tally.nanoseconds) / 1e6, tally.bytes});
   }
   return reports;
 }

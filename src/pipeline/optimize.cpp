@@ -32,7 +32,8 @@ Result runPipeline(std::span<const u8> input, const Options& options) {
   Module module;
   const Pass& read = findPass("read");
   observer.startPart(read.name, kCodingShare, 1);
-  observer.time(read, [&] { module = readModule(input, options.mappings, workers, result.warnings); });
+  observer.time(read,
+                [&] { module = readModule(input, options.mappings, workers, result.warnings); });
   for (const std::string& name : options.features) module.features |= findFeature(name);
   stripSections(module, options.stripSections);
   observer.dumpAll(read, module);
@@ -44,7 +45,8 @@ Result runPipeline(std::span<const u8> input, const Options& options) {
   const Pass& write = findPass("write");
   observer.startPart(write.name, 1, 1);
   observer.dumpAll(write, module);
-  const WriteOptions writeOptions{options.debugNames, options.mappings.has_value(), options.sourceMapUrl};
+  const WriteOptions writeOptions{options.debugNames, options.mappings.has_value(),
+                                  options.sourceMapUrl};
   observer.time(write, [&] { written = writeModule(module, writeOptions, workers); });
   observer.startPart("done", 1, 1);
 

@@ -52,7 +52,8 @@ Report ReportBuilder::finish(const Module& output, std::span<const u32> bodyByte
   }
   for (u32 index = 0; index < output.functions.size(); ++index) {
     const u32 input = output.functions[index].inputIndex;
-    if (input == kNone) functions_.push_back({.name = displayName(output, index), .inputIndex = kNone});
+    if (input == kNone)
+      functions_.push_back({.name = displayName(output, index), .inputIndex = kNone});
     FunctionReport& function = input == kNone ? functions_.back() : functions_[input];
     function.outputIndex = index;
     function.bytesAfter = bodyBytes[index];

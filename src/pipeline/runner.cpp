@@ -48,7 +48,8 @@ class Runner {
   u32 functionCount() const { return static_cast<u32>(module_.functions.size()); }
   Function* bodyOf(u32 function) const { return program_ ? program_->body(function) : nullptr; }
   bool hasLiveCode(u32 function) const {
-    return !module_.functions[function].import && (!program_ || program_->summaries[function].isLive);
+    return !module_.functions[function].import &&
+           (!program_ || program_->summaries[function].isLive);
   }
 
   void startPart(const Pass& pass, size_t stepCount) {
@@ -151,7 +152,8 @@ class Runner {
     const CallGraph& graph = renewSummaries();
     startPart(*steps[0].pass, steps.size());
     seenVersions_.resize(functionCount() * passTable().size());
-    if (std::none_of(steps.begin(), steps.end(), [](Step step) { return step.pass->readsCallees; })) {
+    if (std::none_of(steps.begin(), steps.end(),
+                     [](Step step) { return step.pass->readsCallees; })) {
       forEachDefined([&](u32 function) { optimizeFunction(function, steps, nullptr); });
       return;
     }
@@ -199,7 +201,8 @@ class Runner {
     }
     forEachDefined([&](u32 function) { observeOne(pass, function, [&] { lowerOne(function); }); });
     if (!program_->runtimeName.empty()) findings_.runtime = program_->runtimeName;
-    for (std::string& warning : program_->warnings) findings_.warnings.push_back(std::move(warning));
+    for (std::string& warning : program_->warnings)
+      findings_.warnings.push_back(std::move(warning));
     program_.reset();
     seenVersions_.clear();
     collectNotes();
@@ -226,8 +229,10 @@ class Runner {
     for (u32 function = 0; function < notes_.size(); ++function) {
       const size_t input = module_.functions[function].inputIndex;
       Notes& collected = findings_.notes[std::min(input, findings_.notes.size() - 1)];
-      for (size_t i = 0; i < kSubjectCount; ++i) collected.removed[i] += notes_[function].removed[i];
-      for (Remark& remark : notes_[function].remarks) collected.remarks.push_back(std::move(remark));
+      for (size_t i = 0; i < kSubjectCount; ++i)
+        collected.removed[i] += notes_[function].removed[i];
+      for (Remark& remark : notes_[function].remarks)
+        collected.remarks.push_back(std::move(remark));
     }
     notes_.clear();
   }

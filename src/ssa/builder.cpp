@@ -1,7 +1,7 @@
 // Turns stack code into SSA in one pass, skipping unreachable code.
 //
-// Locals become variables. Along a run of blocks without a join, a read sees the known value at once,
-// so promoteVariables is left only the reads that cross one.
+// Locals become variables. Along a run of blocks without a join, a read sees the known value at
+// once, so promoteVariables is left only the reads that cross one.
 
 #include "ssa/emitter.h"
 #include "ssa/ssa.h"
@@ -18,8 +18,10 @@ class SsaBuilder {
     survey();
     declareLocals();
     const Block exit = fn_.addBlock(block_);
-    enter({.opener = Op::Block, .type = BlockType::ofIndex(module_.functions[fn_.index()].type),
-           .target = exit}, kBodyLabel);
+    enter({.opener = Op::Block,
+           .type = BlockType::ofIndex(module_.functions[fn_.index()].type),
+           .target = exit},
+          kBodyLabel);
     for (const Instr& instr : code_.instrs) {
       loc_ = instr.loc;
       if (isReachable_ || endsUnreachableCode(instr.op)) translate(instr);
@@ -35,7 +37,7 @@ class SsaBuilder {
     Block target;     // Where a branch to the label goes.
     Block otherwise;  // The arm of an `if` that is still to come.
     std::vector<Value> elseInputs;
-    Block pad;        // Where an exception from directly inside goes now.
+    Block pad;  // Where an exception from directly inside goes now.
     Block ownPad;
     Handlers handlers;
     Value caught;
@@ -84,7 +86,8 @@ class SsaBuilder {
   bool endsUnreachableCode(Op op) {
     if (opensFrame(op)) ++skippedDepth_;
     const bool closes = op == Op::End || op == Op::Delegate;
-    if (skippedDepth_ == 0) return closes || op == Op::Else || op == Op::Catch || op == Op::CatchAll;
+    if (skippedDepth_ == 0)
+      return closes || op == Op::Else || op == Op::Catch || op == Op::CatchAll;
     if (closes) --skippedDepth_;
     return false;
   }
@@ -212,7 +215,9 @@ class SsaBuilder {
 
   void open(const Instr& instr) {
     const Value condition = instr.op == Op::If ? pop() : Value();
-    Frame frame{.opener = instr.op, .type = code_.blockType(instr), .target = fn_.addBlock(block_),
+    Frame frame{.opener = instr.op,
+                .type = code_.blockType(instr),
+                .target = fn_.addBlock(block_),
                 .pad = frames_.back().pad};
     const size_t inputCount = signatureOf(frame).params.size();
     frame.height = static_cast<u32>(stack_.size() - inputCount);
@@ -263,7 +268,8 @@ class SsaBuilder {
   // The values for a new edge to the frame's target, whose parameters the first edge makes.
   Values branchArguments(const Frame& frame) {
     const Signature signature = signatureOf(frame);
-    const std::span<const Type> types = frame.opener == Op::Loop ? signature.params : signature.results;
+    const std::span<const Type> types =
+        frame.opener == Op::Loop ? signature.params : signature.results;
     if (fn_.params(frame.target).empty()) {
       for (const Type type : types) fn_.addParam(frame.target, type);
     }

@@ -9,8 +9,8 @@
 namespace whittle {
 namespace {
 
-// What one scan of a body finds. A node is a function, or after them one for each type, which stands
-// for the indirect calls of that type.
+// What one scan of a body finds. A node is a function, or after them one for each type, which
+// stands for the indirect calls of that type.
 struct BodyScan {
   struct Call {
     u32 node;
@@ -46,7 +46,8 @@ BodyScan scanBody(Function& fn) {
   fn.orderBlocks();
   const Module& module = fn.module();
   // With handlers about, a caller may go on after any path.
-  const bool canCatch = module.features.hasAny(Features(Feature::Exceptions) | Feature::LegacyExceptions);
+  const bool canCatch =
+      module.features.hasAny(Features(Feature::Exceptions) | Feature::LegacyExceptions);
   const std::vector<u8> returning = findReturningBlocks(fn);
   BodyScan scan{.returns = returning[0] != 0};
   for (const Block block : fn.blocks()) {
@@ -57,7 +58,8 @@ BodyScan scanBody(Function& fn) {
       if (isDirectCall(instr.op)) {
         scan.calls.push_back({instr.a, returnsAfter});
       } else if (instr.op == Op::CallIndirect || instr.op == Op::ReturnCallIndirect) {
-        const u32 node = static_cast<u32>(module.functions.size()) + module.types[instr.a].canonical;
+        const u32 node =
+            static_cast<u32>(module.functions.size()) + module.types[instr.a].canonical;
         scan.calls.push_back({node, returnsAfter});
       } else if (instr.op == Op::RefFunc) {
         scan.referenced.push_back(instr.a);
@@ -224,7 +226,8 @@ class Summarizer {
   bool linkIndirectCalls() {
     if (module_.features.has(Feature::Gc)) return false;
     for (u32 table = 0; table < module_.tables.size(); ++table) {
-      if (program_.constantTables[table] == 0 || !module_.tables[table].initializer.empty()) return false;
+      if (program_.constantTables[table] == 0 || !module_.tables[table].initializer.empty())
+        return false;
     }
     for (const ElementSegment& segment : module_.elements) {
       if (segment.mode != SegmentMode::Active) continue;
@@ -265,7 +268,8 @@ class Summarizer {
     const u32 nodeCount = static_cast<u32>(scans_.size());
     const Grouped<BodyScan::Call> callers(nodeCount, [&](auto add) {
       for (u32 node = 0; node < nodeCount; ++node) {
-        for (const BodyScan::Call call : scans_[node].calls) add(call.node, {node, call.returnsAfter});
+        for (const BodyScan::Call call : scans_[node].calls)
+          add(call.node, {node, call.returnsAfter});
       }
     });
     std::vector<u32> work(finished_.rbegin(), finished_.rend());

@@ -21,8 +21,8 @@ const Function* Context::finishedBody(u32 function) const {
   if (sweep_ == nullptr || !program.summaries[function].isLive) return nullptr;
   const u32 theirs = sweep_->componentOf[function];
   const u32 ours = sweep_->componentOf[fn_.index()];
-  const bool isFinished =
-      theirs == ours ? sweep_->rankOf[function] < sweep_->rankOf[fn_.index()] : sweep_->heights[theirs] < sweep_->heights[ours];
+  const bool isFinished = theirs == ours ? sweep_->rankOf[function] < sweep_->rankOf[fn_.index()]
+                                         : sweep_->heights[theirs] < sweep_->heights[ours];
   return isFinished ? program.body(function) : nullptr;
 }
 

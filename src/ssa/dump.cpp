@@ -47,7 +47,8 @@ std::string describeOperation(const Function& fn, Value value) {
     case Op::BrOnCastFail: return name + " " + printType(Type::fromBits(instr.b));
     case Op::Dispatch:
       return name + " " + joined(fn.handlers(value).clauses, [](Handlers::Clause clause) {
-               return clause.tag == kNone ? std::string("all") : "tag " + std::to_string(clause.tag);
+               return clause.tag == kNone ? std::string("all")
+                                          : "tag " + std::to_string(clause.tag);
              });
     default:
       return infoOf(instr.op).immediate == Immediate::Label ? name : printInstr(fn.module(), instr);

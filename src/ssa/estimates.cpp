@@ -21,7 +21,8 @@ u32 bytesOfOperation(const Function& fn, Value value) {
     case Op::Br: return 1;
     case Op::BrIf: return 3;
     case Op::BrTable:
-      return static_cast<u32>(2 + fn.cases(value).size() + 3 * fn.successors(fn.blockOf(value)).size());
+      return static_cast<u32>(2 + fn.cases(value).size() +
+                              3 * fn.successors(fn.blockOf(value)).size());
     case Op::Caught: return 0;
     case Op::Result:
     case Op::Rethrow: return kLocalAccessBytes;
@@ -78,7 +79,8 @@ Footprint measureFootprint(const Function& fn) {
     if (fn.isCold(block)) continue;
     footprint.hotBytes += bytes;
     footprint.hasHotCall |= hasCall;
-    for (const Edge edge : fn.successors(block)) footprint.hasHotLoop |= isBackEdge(fn, block, edge.block);
+    for (const Edge edge : fn.successors(block))
+      footprint.hasHotLoop |= isBackEdge(fn, block, edge.block);
   }
   return footprint;
 }
@@ -89,9 +91,10 @@ void markColdBlocks(Function& fn, const Program& program) {
   std::vector<u8> doomed(blocks.size());
   for (size_t i = blocks.size(); i-- > 0;) {
     const std::span<const Edge> edges = fn.successors(blocks[i]);
-    const bool leadsOnlyToDoom = !edges.empty() && std::all_of(edges.begin(), edges.end(), [&](Edge edge) {
-      return doomed[fn.orderOf(edge.block)] != 0;
-    });
+    const bool leadsOnlyToDoom =
+        !edges.empty() && std::all_of(edges.begin(), edges.end(), [&](Edge edge) {
+          return doomed[fn.orderOf(edge.block)] != 0;
+        });
     doomed[i] = leadsOnlyToDoom || isDoomed(fn, program, blocks[i]) ? 1 : 0;
   }
   // If every path ends badly, none is rarer than another.

@@ -66,7 +66,8 @@ Effects Function::effects(Value value) const {
   const Effects listed = infoOf(op(value)).effects;
   if (listed.empty()) return listed;
   const Effects effects = module_->effectsOf(instr(value));
-  if (effects.has(Effect::Traps) && cannotTrap(*this, value, effects)) return effects - Effect::Traps;
+  if (effects.has(Effect::Traps) && cannotTrap(*this, value, effects))
+    return effects - Effect::Traps;
   return effects;
 }
 

@@ -107,7 +107,8 @@ class Promoter {
     for (const Block join : fn_.blocks()) {
       const Block stop = dominators_->parent(join);
       for (const Edge edge : fn_.predecessors(join)) {
-        for (Block at = edge.block; at != stop && latest[at] != join; at = dominators_->parent(at)) {
+        for (Block at = edge.block; at != stop && latest[at] != join;
+             at = dominators_->parent(at)) {
           latest[at] = join;
           entries.emplace_back(at, join);
         }
@@ -138,7 +139,8 @@ class Promoter {
       work_.pop_back();
       spend(frontier.size());
       for (const Block join : frontier) {
-        if (std::exchange(facts_[join].frontierStamp, variable_) != variable_) work_.push_back(join);
+        if (std::exchange(facts_[join].frontierStamp, variable_) != variable_)
+          work_.push_back(join);
       }
     }
   }

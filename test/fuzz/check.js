@@ -30,7 +30,9 @@ async function compareOutputs(input, options, { binary, report }) {
   const again = await optimize(input, { ...options, threads: OTHER_THREAD_COUNT, verify: false });
   if (Buffer.compare(again.binary, binary) !== 0) return fault("output is not deterministic");
   const used = (await optimize(binary, { level: "O0" })).report.features;
-  const added = used.filter((feature) => !report.features.includes(feature));
+  // A module counts as having legacy exceptions once only its tags are left. `verify` checks the code.
+  const allowed = [...report.features, "legacy-exceptions"];
+  const added = used.filter((feature) => !allowed.includes(feature));
   return added.length > 0 ? fault("output needs more features", added.join()) : null;
 }
 

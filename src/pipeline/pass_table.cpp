@@ -82,6 +82,7 @@ constexpr Pass kPasses[] = {
     // AssemblyScript: allocation
     {"find-class-layouts", findClassLayouts, "Finds the fields of each class that the collector follows", "lift-frames"},
     {"allocate-from-regions", allocateFromRegions, "Makes __new carve objects out of zeroed regions", "find-class-layouts"},
+    {"inline-library", inlineLibraryCalls, "Inlines the marking and string comparison that pay", "lift-frames"},
     {"inline-for-escape", inlineForEscape, "Inlines the calls that make an object escape", "find-class-layouts", {}, true},
     {"sink-allocations", sinkAllocations, "Allocates an object only on the path where it escapes", "find-class-layouts"},
     {"replace-objects", replaceObjects, "Keeps objects that do not escape in values", "find-class-layouts"},

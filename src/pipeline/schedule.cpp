@@ -50,6 +50,7 @@ constexpr Row kSchedule[] = {
     {"trim-roots"},
     {"find-class-layouts"},
     {"allocate-from-regions", kSpeed},
+    {"inline-library", kSpeed},
     {"post-assemblyscript"},
 
     {"fold-globals"},

@@ -10,6 +10,7 @@ namespace whittle {
 // Before any inlining, while the runtime's functions are as asc wrote them.
 void findClassLayouts(Program& program, const CallGraph& graph);
 void allocateFromRegions(Program& program, const CallGraph& graph);
+void inlineLibraryCalls(Program& program, const CallGraph& graph);
 
 // In a bottom-up sweep, in this order, with a clean-up after inlining and after replacing.
 void inlineForEscape(Function& fn, Context& context);

@@ -37,7 +37,11 @@ constexpr u32 kSmallHeapBytes = 1 << 20;
 constexpr u32 kSweptRunCost = 10;
 constexpr u32 kMaxSweepCost = 1024;
 
+// Within what TLSF can search for.
+constexpr u32 kMaxSearchedBytes = 1 << 28;
 constexpr u32 kPageBytes = 1 << 16;
+
+Word threeQuartersOf(Word bytes) { return bytes - (bytes >> 2); }
 
 Word blockBytesFor(Word objectBytes) {
   return (objectBytes + (kBlockInfoBefore + kBlockAlignment - 1)) & ~(kBlockAlignment - 1);
@@ -144,21 +148,27 @@ class RegionAllocator {
     code.finish();
   }
 
-  // pace(size) stands in for `interrupt`, before `size` bytes are allocated.
+  // pace(size) runs the collector, if it is due, before `size` bytes are allocated.
   void writePace() {
     Routine code(program_, pace_);
+    const Word total = code.global(parts_.total);
+    const Word threshold = code.global(parts_.threshold);
     if (parts_.mayPostpone) {
       const Word root = code.global(parts_.root);
-      const Word isSmall = code.global(parts_.total) < kSmallHeapBytes;
-      code.when(isSmall & (root != 0), [&] { paceSmallHeap(code, root); });
+      code.when(root, [&] {
+        code.when(total < kSmallHeapBytes, [&] { paceSmallHeap(code, root, total, threshold); });
+      });
     }
-    code.call(parts_.interrupt);
+    code.when(total >= threshold, [&] { code.call(parts_.interrupt); });
     code.leave();
     code.finish();
   }
 
-  void paceSmallHeap(Routine& code, Word root) {
-    const Word bytes = blockBytesFor(code.min(code.param(0), kSmallHeapBytes << 8));
+  void paceSmallHeap(Routine& code, Word root, Word total, Word threshold) {
+    const Word isIdle = code.global(parts_.state) == kCollectorIdle;
+    // The threshold is twice what survived, so a heap that is nearly all live grows instead.
+    code.when(isIdle & (total < threeQuartersOf(threshold)), [&] { code.leave(); });
+    const Word bytes = blockBytesFor(code.min(code.param(0), kMaxSearchedBytes));
     code.when(code.call(parts_.searchBlock, {root, bytes}) == 0, [&] {
       code.loop([&] {
         code.call(parts_.interrupt);
@@ -168,9 +178,7 @@ class RegionAllocator {
     });
     // The last quarter is for what is allocated while the collection runs.
     const Word heapBytes = code.emit(Op::MemorySize, {}) * kPageBytes - runtime_.heapBase;
-    const Word usable = (heapBytes >> 2) * 3;
-    const Word hasRoom = code.global(parts_.total) < usable;
-    code.when(hasRoom & (code.global(parts_.state) == kCollectorIdle), [&] { code.leave(); });
+    code.when(isIdle & (total < threeQuartersOf(heapBytes)), [&] { code.leave(); });
   }
 
   // renewRegion(size): whether it found a region with room for such an object.
@@ -180,8 +188,7 @@ class RegionAllocator {
     code.call(closeRegion_);
     const Word needed = blockBytesFor(size) + kRegionStubBytes;
     const Word wanted = code.max(needed, kMinRegionBytes);
-    const Word total = code.global(parts_.total);
-    code.when(total >= code.global(parts_.threshold), [&] { code.call(pace_, {wanted}); });
+    code.call(pace_, {wanted});
 
     const Word root = code.global(parts_.root);
     code.when(root, [&] {
@@ -217,25 +224,22 @@ class RegionAllocator {
     code.emit(Op::MemoryFill, {floor, 0, taken - kRegionStubBytes});
   }
 
-  static Value findCall(const Function& fn, u32 callee) {
-    Value found;
-    forEachInst(fn, [&](Value value) {
-      if (fn.isCallTo(value, callee)) found = value;
-    });
-    return found;
-  }
-
+  // newInOwnBlock(size, id) is the original __new, with `pace` in place of `interrupt`.
   void moveOriginalNew() {
+    Routine code(program_, newInOwnBlock_);
+    code.call(pace_, {code.param(0)});
+    const Word object = code.call(runtime_.newObject, {code.param(0), code.param(1)});
+    code.leave(object);
+    code.finish();
+
     Function& fn = *program_.body(newInOwnBlock_);
-    const Value size = fn.params(Function::entry())[0];
-    Emitter emitter(fn, Function::entry(), 0);
-    const Value call = emitter.call(runtime_.newObject, {size, fn.params(Function::entry())[1]});
-    emitter.leave({&call, 1});
     Function& original = *program_.body(runtime_.newObject);
     original.propagateCopies();
-    inlineCall(fn, call, original);
+    inlineCall(fn, object.value, original);
     fn.orderBlocks();
-    fn.rewrite(findCall(fn, parts_.interrupt), Instr::of(Op::Call, pace_), {&size, 1});
+    forEachInst(fn, [&](Value value) {
+      if (fn.isCallTo(value, parts_.interrupt)) fn.remove(value);
+    });
   }
 
   // Leaves the original code unreachable.

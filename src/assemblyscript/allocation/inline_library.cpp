@@ -1,0 +1,78 @@
+// Inlining decisions for functions of asc's library, where size alone misleads the inliner. They
+// are found by name, which is safe because inlining changes no behaviour.
+//
+// - Marking an object takes one call, not two.
+// - `__visit` is inlined only where it visits elements. A copy for each field costs more than it
+// gains.
+// - Most string comparisons end at the first character, so the call is most of their cost.
+
+#include <algorithm>
+
+#include "assemblyscript/allocation/allocation.h"
+#include "assemblyscript/allocation/routine.h"
+#include "assemblyscript/runtime.h"
+#include "ssa/ssa.h"
+#include "ssa/users.h"
+
+namespace whittle {
+namespace {
+
+// The calls to `callee` in `fn` that are in a loop, or those that are not.
+std::vector<Value> findLibraryCalls(const Function& fn, u32 callee, bool inLoop) {
+  const Loops loops(fn);
+  std::vector<Value> calls;
+  forEachInst(fn, [&](Value value) {
+    const bool isInLoop = loops.depth(fn.blockOf(value)) > 0;
+    if (fn.isCallTo(value, callee) && isInLoop == inLoop) calls.push_back(value);
+  });
+  return calls;
+}
+
+template <typename Visit>
+void forEachCallerOf(Program& program, const CallGraph& graph, u32 callee, Visit visit) {
+  for (u32 caller = 0; caller < graph.callees.size(); ++caller) {
+    const std::vector<u32>& callees = graph.callees[caller];
+    if (std::find(callees.begin(), callees.end(), callee) != callees.end()) {
+      visit(*program.body(caller));
+    }
+  }
+}
+
+void shareFieldVisits(Program& program, const CallGraph& graph) {
+  const u32 visit = findFunction(program.module, "~lib/rt/itcms/__visit");
+  if (visit == kNone || program.module.signatureOf(visit).params.size() != 2) return;
+  const u32 visitField = addRoutine(program, "~whittle/visitField", 2, 0);
+  program.directives[visitField].neverInline = true;
+  Routine code(program, visitField);
+  code.call(visit, {code.param(0), code.param(1)});
+  code.leave();
+  code.finish();
+  forEachCallerOf(program, graph, visit, [&](Function& fn) {
+    for (const Value call : findLibraryCalls(fn, visit, false)) fn.setCallee(call, visitField);
+  });
+}
+
+void inlineStringComparisons(Program& program, const CallGraph& graph) {
+  const u32 compare = findFunction(program.module, "~lib/util/string/compareImpl");
+  if (compare == kNone || program.body(compare) == nullptr) return;
+  const u32 equals = findFunction(program.module, "~lib/string/String.__eq");
+  Function& callee = *program.body(compare);
+  callee.propagateCopies();
+  forEachCallerOf(program, graph, compare, [&](Function& fn) {
+    for (const Value call : findLibraryCalls(fn, compare, fn.index() != equals)) {
+      if (canInline(fn, call, callee)) inlineCall(fn, call, callee);
+    }
+  });
+}
+
+}  // namespace
+
+void inlineLibraryCalls(Program& program, const CallGraph& graph) {
+  if (!program.runtime || program.runtime->kind == RuntimeKind::Counted) return;
+  const u32 linkTo = findFunction(program.module, "~lib/rt/itcms/Object#linkTo");
+  if (linkTo != kNone) program.directives[linkTo].alwaysInline = true;
+  shareFieldVisits(program, graph);
+  if (program.goal == Goal::Fastest) inlineStringComparisons(program, graph);
+}
+
+}  // namespace whittle

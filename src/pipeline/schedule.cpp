@@ -86,7 +86,6 @@ constexpr Row kSchedule[] = {
     {"fold-globals"},
     {"trim-roots"},
     {"post-assemblyscript"},
-    {"post-assemblyscript-finalize"},
     {"trim-signatures"},
 
     // Revisit what that changed.
@@ -114,6 +113,8 @@ constexpr Row kSchedule[] = {
     {"explain-checks"},
 
     // Expand the runtime's operations, and lay out frames last.
+    {"post-assemblyscript"},
+    {"post-assemblyscript-finalize"},
     {"explain-allocations"},
     {"remove-barriers"},
     {"split-allocations", kO3},

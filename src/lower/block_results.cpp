@@ -5,15 +5,18 @@
 // loops have no parameters, and neither do the targets of a br_table, whose labels must agree in
 // type.
 
+#include "lower/edges.h"
 #include "lower/stages.h"
 #include "support/bit_set.h"
+#include "wasm/binary.h"
 
 namespace whittle {
 namespace {
 
 constexpr int kLocalAccessBytes = 2;
-// An `else`, or an `if` and `end` around the branch.
-constexpr int kEdgeSplitBytes = 2;
+constexpr int kDropBytes = 1;
+// How many of the constants on earlier edges an edge's constant is compared with.
+constexpr u32 kMaxConstantsRecalled = 4;
 
 bool canTakeResult(const Function& fn, Block block) {
   if (fn.params(block).empty() || fn.predecessors(block).size() < 2) return false;
@@ -58,17 +61,29 @@ class ResultChooser {
 
   int savingOnEdges(Block block, Value param) const {
     int saving = 0;
-    for (u32 i = 0; i < fn_.predecessors(block).size(); ++i) {
+    const Values arguments = fn_.operands(param);
+    for (u32 i = 0; i < arguments.size(); ++i) {
       const Block from = fn_.predecessors(block)[i].block;
-      const Value argument = fn_.operand(param, i);
       const bool isJump = fn_.op(fn_.terminator(from)) == Op::Br;
-      const bool isInLocal = fn_.op(argument) == Op::Param && results_[from] != argument;
-      const bool isMadeForEdge =
-          isJump && fn_.blockOf(argument) == from && uses_[argument] == 1 && !isInLocal;
-      saving += isMadeForEdge || !fn_.blockOf(argument) ? kLocalAccessBytes : -kLocalAccessBytes;
-      if (!isJump) saving -= kEdgeSplitBytes;
+      if (!isJump) saving -= kDropBytes;
+      if (fn_.blockOf(arguments[i])) {
+        saving += isJump && isMadeFor(from, arguments[i]) ? kLocalAccessBytes : -kLocalAccessBytes;
+        continue;
+      }
+      // Conditional edges mostly share the write of a constant, and a zero needs none.
+      const Values recent = arguments.first(i).last(std::min(i, kMaxConstantsRecalled));
+      const bool isShared = !isJump && (fn_.isInteger(arguments[i], 0) ||
+                                        std::ranges::contains(recent, arguments[i]));
+      saving +=
+          isShared ? -static_cast<int>(encodedSize(fn_.instr(arguments[i]))) : kLocalAccessBytes;
     }
     return saving;
+  }
+
+  // Whether a value would need no local but for the block's jump.
+  bool isMadeFor(Block block, Value value) const {
+    return fn_.blockOf(value) == block && uses_[value] == 1 &&
+           (fn_.op(value) != Op::Param || results_[block] == value);
   }
 
   const Function& fn_;
@@ -88,6 +103,10 @@ BlockResults chooseBlockResults(Function& fn, const UseCounts& uses) {
     }
   }
   results.resize(fn.blockCount());
+  if (!fn.isOrdered()) {
+    fn.orderBlocks();
+    duplicateReturns(fn);
+  }
   return results;
 }
 

@@ -4,6 +4,16 @@
 
 namespace whittle {
 
+namespace {
+
+bool returnsItsParam(const Function& fn, Block block) {
+  const Value first = fn.first(block);
+  return fn.op(first) == Op::Return && block != Function::entry() && fn.params(block).size() == 1 &&
+         fn.operand(first, 0) == fn.params(block)[0];
+}
+
+}  // namespace
+
 Block padOf(const Function& fn, Value inst) {
   if (!fn.isTerminator(inst)) return {};
   const std::span<const Edge> successors = fn.successors(fn.blockOf(inst));
@@ -28,6 +38,7 @@ void isolateSpecialEdges(Function& fn) {
       if (fn.predecessors(target).size() > 1 || !fn.params(target).empty()) fn.splitEdge(block, i);
     }
   }
+  if (!fn.isOrdered()) fn.orderBlocks();
 }
 
 void duplicateReturns(Function& fn) {
@@ -35,16 +46,19 @@ void duplicateReturns(Function& fn) {
   // Backwards, so that a block which becomes a lone return is seen before its predecessors.
   for (size_t i = fn.blocks().size(); i-- > 0;) {
     const Block block = fn.blocks()[i];
-    if (fn.op(fn.terminator(block)) != Op::Br) continue;
-    const Edge edge = fn.successors(block)[0];
-    const Value exit = fn.first(edge.block);
-    if (fn.op(exit) != Op::Return) continue;
-    const Value param = fn.operand(exit, 0);
-    if (fn.blockOf(param) != edge.block) continue;
-    const Value result = fn.operand(param, edge.index);
-    fn.removeTerminator(block);
-    Emitter(fn, block, fn.loc(exit)).leave({&result, 1});
+    if (!returnsItsParam(fn, block)) continue;
+    const Value param = fn.params(block)[0];
+    for (u32 index = static_cast<u32>(fn.predecessors(block).size()); index-- > 0;) {
+      const Block from = fn.predecessors(block)[index].block;
+      if (fn.op(fn.terminator(from)) != Op::Br) continue;
+      const Value result = fn.operand(param, index);
+      fn.removeTerminator(from);
+      Emitter(fn, from, fn.loc(fn.first(block))).leave({&result, 1});
+    }
+    if (fn.predecessors(block).size() == 1) fn.replace(param, fn.operand(param, 0));
   }
+  fn.propagateCopies();
+  if (!fn.isOrdered()) fn.orderBlocks();
 }
 
 }  // namespace whittle

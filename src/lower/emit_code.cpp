@@ -25,8 +25,12 @@ class CodeEmitter {
   }
 
   Code run() && {
-    for (const Step& step : plan_.steps) {
+    std::span<const Write> writes = plan_.writes;
+    for (u32 index = 0; index < plan_.steps.size(); ++index) {
+      const Step& step = plan_.steps[index];
       if (step.loc != 0) loc_ = step.loc;
+      for (; !writes.empty() && writes[0].step == index; writes = writes.subspan(1))
+        write(writes[0]);
       emitStep(step);
     }
     return std::move(code_);
@@ -45,13 +49,14 @@ class CodeEmitter {
   void emitStep(const Step& step) {
     switch (step.kind) {
       case Kind::Inst: return emitInst(step.value);
-      case Kind::Get: return get(step.value);
+      case Kind::Get: return getOrKeep(step.value);
       case Kind::Set: return add(Op::LocalSet, locals_.ofValue[step.value]);
       case Kind::Tee: return add(Op::LocalTee, locals_.ofValue[step.value]);
       case Kind::Drop: return add(Op::Drop);
       case Kind::Copy: findCopies(step.block, step.edge); return emitCopies();
       case Kind::Br: return jump(step.scope);
       case Kind::BrIf: return branch(step);
+      case Kind::BrIfWithResult: return branchWithResult(step);
       case Kind::Table: return branchByTable(step);
       case Kind::If:
         if (step.isNegated) add(Op::I32Eqz);
@@ -76,6 +81,18 @@ class CodeEmitter {
   void get(Value value) {
     const u32 local = locals_.ofValue[value];
     add(local == kNone ? fn_.instr(value) : Instr::of(Op::LocalGet, local));
+  }
+
+  // A br_if that is not taken leaves its result, which the next one can use again.
+  void getOrKeep(Value value) {
+    if (value != dropped_ || code_.instrs.size() != droppedUntil_) return get(value);
+    code_.instrs.pop_back();
+    dropped_ = {};
+  }
+
+  void write(const Write& write) {
+    if (write.source) get(write.source);
+    add(write.source ? Op::LocalSet : Op::LocalTee, locals_.ofValue[write.target]);
   }
 
   void emitInst(Value inst) {
@@ -172,6 +189,16 @@ class CodeEmitter {
     add(Op::End);
   }
 
+  void branchWithResult(const Step& step) {
+    if (step.isNegated) add(Op::I32Eqz);
+    add(Op::BrIf, step.scope.index);
+    add(Op::Drop);
+    // What is left has the type of the label, which for a reference may be wider.
+    const Value result = plan_.soleResultOf(fn_, fn_.successor(step.block, step.edge));
+    dropped_ = fn_.type(result).isReference() ? Value() : result;
+    droppedUntil_ = code_.instrs.size();
+  }
+
   // The index may itself hold a br_table, so the labels are kept on a stack.
   void openTrampolines(const Step& step) {
     for (u32 edge = static_cast<u32>(fn_.successors(step.block).size()); edge-- > 0;) {
@@ -204,6 +231,8 @@ class CodeEmitter {
   std::vector<Copy> copies_;
   std::vector<u32> lastWriter_;  // For each local, the latest group of copies that set it.
   u32 copyGroup_ = 0;
+  Value dropped_;
+  size_t droppedUntil_ = 0;  // The size of the code just after that drop.
   std::vector<u32> tableLabels_;
 };
 

@@ -40,7 +40,6 @@ class CopyHoister {
       while (!group.empty() && hasBudget()) group = hoistToBranch(group);
       rest = rest.subspan(count);
     }
-    insertWrites();
   }
 
  private:
@@ -54,13 +53,6 @@ class CopyHoister {
     Block from;
     Value param;
     u32 index;  // Of the argument.
-  };
-  struct Write {
-    auto operator<=>(const Write&) const = default;
-
-    u32 step;  // That it goes before.
-    Value param;
-    Value source;  // None for a tee.
   };
   // Where the operands of a block's terminator start, and where it is itself.
   struct Branch {
@@ -95,8 +87,7 @@ class CopyHoister {
       if (step.kind == Kind::Enter) block = step.block;
       Branch& branch = branches_[block];
       if (step.kind == Kind::Prepare && step.value == fn_.terminator(block)) branch.early = index;
-      const bool isTerminator = step.kind == Kind::If || step.kind == Kind::BrIf ||
-                                step.kind == Kind::Table || step.kind == Kind::Copy ||
+      const bool isTerminator = step.isChoice() || step.kind == Kind::Copy ||
                                 (step.kind == Kind::Inst && step.value == fn_.terminator(block));
       if (isTerminator && branch.late == kNone) branch.late = index;
     }
@@ -137,7 +128,7 @@ class CopyHoister {
     const size_t count = select(group, [&](const EdgeCopy& copy) { return reaches(origin, copy); });
     if (count == 0) return group;
     commit(group.first(count));
-    if (!isZero) writes_.push_back({origin.step, group[0].param, {}});
+    if (!isZero) plan_.writes.push_back({origin.step, group[0].param, {}});
     return group.subspan(count);
   }
 
@@ -155,7 +146,7 @@ class CopyHoister {
       write = early;
     }
     commit(group.first(count));
-    writes_.push_back({write.step, group[0].param, group[0].source});
+    plan_.writes.push_back({write.step, group[0].param, group[0].source});
     return group.subspan(count);
   }
 
@@ -177,21 +168,6 @@ class CopyHoister {
     return true;
   }
 
-  void insertWrites() {
-    if (writes_.empty()) return;
-    std::ranges::sort(writes_);
-    std::vector<Step>& steps = plan_.steps;
-    size_t from = steps.size();
-    for (const Write& write : writes_) steps.resize(steps.size() + (write.source ? 2 : 1));
-    size_t to = steps.size();
-    for (size_t i = writes_.size(); i-- > 0;) {
-      const Write& write = writes_[i];
-      while (from > write.step) steps[--to] = steps[--from];
-      steps[--to] = {.kind = write.source ? Kind::Set : Kind::Tee, .value = write.param};
-      if (write.source) steps[--to] = {.kind = Kind::Get, .value = write.source};
-    }
-  }
-
   Function& fn_;
   const Dominators& dominators_;
   Plan& plan_;
@@ -200,13 +176,13 @@ class CopyHoister {
   const u64 budget_;
   std::vector<EdgeCopy> copies_;
   IdMap<Block, Branch> branches_;
-  std::vector<Write> writes_;
 };
 
 }  // namespace
 
 void hoistCopies(Function& fn, const Dominators& dominators, Plan& plan, Lifetimes& lifetimes) {
   CopyHoister(fn, dominators, plan, lifetimes).run();
+  std::ranges::stable_sort(plan.writes, {}, &Write::step);
 }
 
 }  // namespace whittle

@@ -16,11 +16,15 @@ class WebJoiner {
       : fn_(fn), plan_(plan), lifetimes_(lifetimes) {}
 
   void run(Notes& notes) {
+    lifetimes_.webs = UnionFind(lifetimes_.count());
     const u64 budget = kMinJoinWork + kJoinWorkPerStep * plan_.steps.size();
     for (const bool onBackEdges : {true, false}) {
       for (u32 index = 0; index < lifetimes_.count() && work_ < budget; ++index) {
         joinArguments(index, onBackEdges);
       }
+    }
+    for (const Block block : fn_.blocks()) {
+      if (work_ < budget && fn_.op(fn_.terminator(block)) == Op::BrTable) joinEqualCases(block);
     }
     if (work_ >= budget) notes.overBudget("too many merged values to remove every copy");
   }
@@ -35,6 +39,24 @@ class WebJoiner {
       if (lifetimes_.indexOf[argument] == kNone || fn_.type(argument) != fn_.type(param)) continue;
       if (isBackEdge(fn_, fn_.predecessors(block)[i].block, block) != onBackEdges) continue;
       join(lifetimes_.webs.find(index), lifetimes_.webs.find(lifetimes_.indexOf[argument]));
+    }
+  }
+
+  // Parameters that get the same constant from one br_table can share its write.
+  void joinEqualCases(Block block) {
+    std::vector<std::pair<Value, u32>> receivers;
+    for (u32 edge = 0; edge < fn_.successors(block).size(); ++edge) {
+      plan_.forEachCopy(fn_, block, edge, [&](Value param, Value argument) {
+        if (!fn_.blockOf(argument)) receivers.emplace_back(argument, lifetimes_.indexOf[param]);
+      });
+    }
+    std::ranges::sort(receivers);
+    for (size_t i = 1; i < receivers.size(); ++i) {
+      const auto [constant, index] = receivers[i];
+      const u32 previous = receivers[i - 1].second;
+      if (constant != receivers[i - 1].first) continue;
+      if (fn_.type(lifetimes_.values[index]) != fn_.type(lifetimes_.values[previous])) continue;
+      join(lifetimes_.webs.find(index), lifetimes_.webs.find(previous));
     }
   }
 

@@ -122,17 +122,19 @@ void Layout::place(const Function& fn, Block block, Loop leftLoop) {
   const Value first = fn.first(block);
   const Op reachedBy = fn.op(fn.terminator(fn.predecessors(block)[0].block));
   if (fn.isPad(block) && !isLegacyPad(fn, block)) return;
+  const Op above = fn.op(fn.terminator(place.dominator));
+  const bool isOnlyChild = (above == Op::Br || above == Op::BrIf) && isPlainBranch(reachedBy) &&
+                           forwardEdgeCount(fn, block) == 1;
   if (mustBeInline(fn, block)) {
     place.kind = Kind::Inline;
   } else if (fn.op(first) == Op::Return && fn.operands(first).empty() && fn.params(block).empty() &&
              isPlainBranch(reachedBy)) {
     place.kind = Kind::Exit;
-  } else if (leftLoop) {
+  } else if (leftLoop &&
+             !(isOnlyChild && fn.isTerminator(first) && fn.successors(block).size() <= 1)) {
     place.kind = Kind::LoopFollower;
     place.leader = loops_.header(leftLoop);
-  } else if (const Op op = fn.op(fn.terminator(place.dominator));
-             (op == Op::Br || op == Op::BrIf) && isPlainBranch(reachedBy) &&
-             forwardEdgeCount(fn, block) == 1) {
+  } else if (isOnlyChild) {
     place.kind = Kind::Inline;
   } else {
     place.kind = Kind::Follower;

@@ -53,24 +53,19 @@ class LifetimeFinder {
 
   u32 stepCount() const { return static_cast<u32>(plan_.steps.size()); }
 
-  void define(Value value, Block block, u32 step) {
-    lifetimes_.indexOf[value] = lifetimes_.count();
-    lifetimes_.values.push_back(value);
-    lifetimes_.definitions.push_back({block, step});
-  }
-
   void findDefinitions() {
     Block block = Function::entry();
     for (u32 index = 0; index < stepCount(); ++index) {
       const Step& step = plan_.steps[index];
-      if (step.kind == Kind::Set || step.kind == Kind::Tee) define(step.value, block, index);
+      if (step.kind == Kind::Set || step.kind == Kind::Tee)
+        lifetimes_.define(step.value, {block, index});
       if (step.kind == Kind::End) loopEnds_[step.scope] = index;
       if (step.kind != Kind::Enter) continue;
       lifetimes_.blocks[block].end = index;
       block = step.block;
       lifetimes_.blocks[block] = {index, stepCount()};
       for (const Value param : fn_.params(block)) {
-        if (param != plan_.blockResults[block]) define(param, block, index);
+        if (param != plan_.blockResults[block]) lifetimes_.define(param, {block, index});
       }
     }
   }
@@ -134,7 +129,6 @@ Lifetimes::Lifetimes(const Function& fn, const Plan& plan, Notes& notes)
   if (!LifetimeFinder(fn, plan, *this).run()) {
     notes.overBudget("too many values are live in too many blocks to share locals exactly");
   }
-  webs = UnionFind(count());
 }
 
 }  // namespace whittle

@@ -14,8 +14,14 @@ struct Lifetimes {
 
   u32 count() const { return static_cast<u32>(values.size()); }
 
+  void define(Value value, Point definition) {
+    indexOf[value] = count();
+    values.push_back(value);
+    definitions.push_back(definition);
+  }
+
   Arena arena;
-  // The values that need a local, in the order of their definitions.
+  // The values that need a local, the function's parameters first.
   std::vector<Value> values;
   std::vector<Point> definitions;
   std::vector<RangeSet> ranges;

@@ -5,7 +5,6 @@
 #include "ssa/users.h"
 
 namespace whittle {
-namespace {}  // namespace
 
 void reserveBlockTypes(const Function& fn, Module& module) {
   if (!fn.hasHandlers()) return;
@@ -28,9 +27,8 @@ void reserveBlockTypes(const Function& fn, Module& module) {
 Code lower(Function& fn, Context& context) {
   fn.propagateCopies();
   isolateSpecialEdges(fn);
-  if (!fn.isOrdered()) fn.orderBlocks();
   duplicateReturns(fn);
-  if (!fn.isOrdered()) fn.orderBlocks();
+  delayUpdates(fn);
   const UseCounts uses = countUses(fn);
   BlockResults results = chooseBlockResults(fn, uses);
 
@@ -39,6 +37,7 @@ Code lower(Function& fn, Context& context) {
   Plan plan = structure(fn, Layout(fn, dominators, loops), std::move(results), uses);
   stackify(fn, loops, plan);
   Lifetimes lifetimes(fn, plan, context.notes);
+  splitLoopParams(fn, plan, lifetimes);
   joinWebs(fn, plan, lifetimes, context.notes);
   hoistCopies(fn, dominators, plan, lifetimes);
   Code code = emitCode(fn, plan, assignLocals(fn, plan, lifetimes));

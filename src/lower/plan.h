@@ -25,13 +25,14 @@ struct Scope {
 
 struct Step {
   enum class Kind : u8 {
-    Enter,  // The code of `block` starts. Values that arrive on the stack are there now.
-    Inst,   // `value`, which may be a terminator that is not a plain branch.
-    Leave,  // The operands of the Return `value`, for control to fall out of the body.
-    Push,   // `value`, as the result of the block that is jumped to.
-    Copy,   // The parameters' copies on successor `edge` of `block`.
-    Br,     // To `scope`.
-    BrIf,   // To `scope` on the condition `value`, with the copies of `edge`.
+    Enter,           // The code of `block` starts. Values that arrive on the stack are there now.
+    Inst,            // `value`, which may be a terminator that is not a plain branch.
+    Leave,           // The operands of the Return `value`, for control to fall out of the body.
+    Push,            // `value`, as the result of the block that is jumped to.
+    Copy,            // The parameters' copies on successor `edge` of `block`.
+    Br,              // To `scope`.
+    BrIf,            // To `scope` on the condition `value`, with the copies of `edge`.
+    BrIfWithResult,  // The same, in place of the block on `edge`, which only gives a result.
     Table,  // The BrTable `value`. The labels of its successors start at tableLabels[edge].
     If,     // Opens `scope` on the condition `value`.
     Else,
@@ -47,6 +48,11 @@ struct Step {
     Drop,
   };
 
+  bool isChoice() const {
+    return kind == Kind::BrIf || kind == Kind::BrIfWithResult || kind == Kind::Table ||
+           kind == Kind::If;
+  }
+
   Kind kind;
   bool isNegated = false;  // Of a condition.
   SourceLoc loc = 0;
@@ -61,11 +67,29 @@ struct Step {
 // For each block, the parameter that arrives on the stack as a block result, if any.
 using BlockResults = IdMap<Block, Value>;
 
+// A copy that is on no edge.
+struct Write {
+  u32 step;  // That it goes before.
+  Value target;
+  Value source;  // None for the value on top of the stack.
+};
+
 struct Plan {
   // The first of the values that are on the stack when a block starts; the other Results follow it.
   Value incoming(const Function& fn, Block block) const {
     if (blockResults[block]) return blockResults[block];
     return fn.op(fn.first(block)) == Op::Result ? fn.first(block) : Value();
+  }
+
+  // The value that a block passes on or returns, if it does nothing else.
+  Value soleResultOf(const Function& fn, Block block) const {
+    const Value first = fn.first(block);
+    if (!fn.params(block).empty()) return {};
+    if (fn.op(first) == Op::Return && fn.operands(first).size() == 1) return fn.operand(first, 0);
+    if (fn.op(first) != Op::Br) return {};
+    const Edge edge = fn.successors(block)[0];
+    const Value result = blockResults[edge.block];
+    return result && fn.params(edge.block).size() == 1 ? fn.operand(result, edge.index) : Value();
   }
 
   // Visits the parameter and argument of each copy on an edge.
@@ -83,6 +107,8 @@ struct Plan {
   IdMap<Block, ScopeId> scopeBefore;
   std::vector<ScopeId> tableLabels;
   BlockResults blockResults;
+  // Sorted by step, once hoistCopies is done.
+  std::vector<Write> writes;
 };
 
 }  // namespace whittle

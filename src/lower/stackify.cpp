@@ -40,7 +40,10 @@ class Stackifier {
     while (!work_.empty()) {
       const Work work = work_.back();
       if (work.kind == Work::Until && !states_[work.step].isPlaced) {
-        place(lastUnplaced());
+        const u32 index = lastUnplaced();
+        // The operands of an awaited step are free to wait in turn.
+        if (index == work.step && !work.scope) work_.pop_back();
+        place(index);
         continue;
       }
       work_.pop_back();
@@ -86,7 +89,7 @@ class Stackifier {
     work_.push_back(work);
   }
 
-  Values operandsOf(const Step& step) const {
+  Values operandsOf(const Step& step) {
     switch (step.kind) {
       case Kind::Inst:
         return fn_.op(step.value) == Op::Rethrow ? Values() : fn_.operands(step.value);
@@ -95,6 +98,10 @@ class Stackifier {
       case Kind::Push:
       case Kind::BrIf:
       case Kind::If: return {&step.value, 1};
+      case Kind::BrIfWithResult:
+        resultAndCondition_ = {plan_.soleResultOf(fn_, fn_.successor(step.block, step.edge)),
+                               step.value};
+        return resultAndCondition_;
       default: return {};
     }
   }
@@ -163,7 +170,7 @@ class Stackifier {
   }
 
   bool needsPreparing(const Step& step, u32 index) const {
-    if (step.kind == Kind::Table || step.kind == Kind::If || step.kind == Kind::BrIf) return true;
+    if (step.isChoice()) return true;
     if (step.kind != Kind::Inst || !fn_.hasHandlers()) return false;
     const Op op = fn_.op(step.value);
     if (!fn_.isTerminator(step.value)) return states_[index].effects.has(Effect::Throws);
@@ -182,6 +189,8 @@ class Stackifier {
     const Scope& scope = plan_.scopes[id];
     const bool opensLate = scope.op == Op::Try || (scope.op == Op::Block && scope.target);
     push({.kind = Work::Until, .step = scope.firstStep, .scope = opensLate ? id : ScopeId()});
+    // Nothing waits across the start of an arm or a loop, so what is needed outside is safe.
+    if (!opensLate) work_.back().latestNeeded = 0;
   }
 
   // The first result lies deepest, so it is stored last.
@@ -268,12 +277,12 @@ class Stackifier {
     if (before.latestNeeded >= index || steps_[index].sequence != steps_[user].sequence)
       return false;
     if (steps_[index].kind != Kind::Enter) return true;
-    // Whatever is due next would go just before the giver, which must then start within a block.
-    if (before.kind == Work::Until && !states_[before.step].isPlaced) return true;
     const Step& giver = steps_[index - 1];
-    if (giver.kind == Kind::Catch) return false;
-    return giver.kind != Kind::End ||
-           steps_[plan_.scopes[giver.scope].firstStep].kind != Kind::Open;
+    const u32 start = giver.kind == Kind::End ? plan_.scopes[giver.scope].firstStep : index - 1;
+    if (before.latestNeeded >= start) return false;
+    // Whatever is due next would go just before the start, which must then be within a block.
+    const bool isAnythingDue = before.kind != Work::Until || states_[before.step].isPlaced;
+    return !isAnythingDue || (giver.kind != Kind::Catch && steps_[start].kind != Kind::Open);
   }
 
   void wait(Value value) {
@@ -311,6 +320,7 @@ class Stackifier {
   std::vector<Work> work_;
   u32 cursor_;  // No step from here on is unplaced.
   u32 sealedUser_ = kNone;
+  std::array<Value, 2> resultAndCondition_;
 };
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace whittle {
 
 using UseCounts = IdMap<Value, u32>;
 
+void delayUpdates(Function& fn);
+
 // Splits the conditional edges into each block that gets a result.
 BlockResults chooseBlockResults(Function& fn, const UseCounts& uses);
 
@@ -20,6 +22,8 @@ Plan structure(Function& fn, const Layout& layout, BlockResults results, const U
 // May swap operands.
 void stackify(Function& fn, const Loops& loops, Plan& plan);
 
+// Adds parameters and writes.
+void splitLoopParams(Function& fn, Plan& plan, Lifetimes& lifetimes);
 void joinWebs(const Function& fn, const Plan& plan, Lifetimes& lifetimes, Notes& notes);
 
 // Each argument that it has dealt with becomes the parameter itself.

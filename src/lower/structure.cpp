@@ -274,6 +274,7 @@ class Structurer {
   void branch(Block block) {
     const bool isInline[] = {leadsInline(block, 0), leadsInline(block, 1)};
     if (isInline[0] && isInline[1]) {
+      if (branchWithResult(block, 0) || branchWithResult(block, 1)) return;
       const u32 first = layout_.comesBefore(targetOf(block, 0), targetOf(block, 1)) ? 0 : 1;
       return openIf(block, first, Action::SecondArm);
     }
@@ -286,6 +287,19 @@ class Structurer {
     }
     test(Kind::BrIf, block, leaving, takeLabel(block, leaving));
     jump(block, staying);
+  }
+
+  // Tries a br_if that takes a result along, which unlike an `if` needs a label to exist anyway.
+  bool branchWithResult(Block block, u32 edge) {
+    const Block giver = fn_.successor(block, edge);
+    if (!plan_.soleResultOf(fn_, giver)) return false;
+    const bool returns = fn_.successors(giver).empty();
+    const Block target = returns ? exit_ : fn_.successor(giver, 0);
+    if (target == next_ && !(hasLabel(target) && isFreeToTest(condition_, edge))) return false;
+    test(Kind::BrIfWithResult, block, edge,
+         returns ? plan_.scopeBefore[exit_] : takeLabel(giver, 0));
+    jump(block, edge ^ 1);
+    return true;
   }
 
   void openIf(Block block, u32 edge, Action otherArm) {

@@ -110,20 +110,19 @@
         (br_if $inner (local.get 0)))
       (br $outer)))
   (call $log (i32.const 1)))
-;; expect: code 32 -> 32 bytes
+;; expect: code 32 -> 30 bytes
 ;;   (func $f (param i32) (result i32)
-;;     block
+;;     loop
 ;;       loop
-;;         loop
-;;           i32.const 0
-;;           call $log
+;;         i32.const 0
+;;         call $log
+;;         local.get 0
+;;         i32.ne
+;;         if
 ;;           local.get 0
-;;           i32.eq
-;;           br_if 2
-;;           local.get 0
-;;           br_if 0
+;;           br_if 1
+;;           br 2
 ;;         end
-;;         br 0
 ;;       end
 ;;     end
 ;;     i32.const 1

@@ -168,7 +168,7 @@
       (return (i32.add (i32.const 1))))
     (unreachable))
   (i32.sub (i32.wrap_i64)))
-;; expect: code 68 -> 70 bytes
+;; expect: code 68 -> 62 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     block (type 3) (result i32 i64)
 ;;       block (result i32)
@@ -176,12 +176,8 @@
 ;;           local.get 0
 ;;           call $maybe
 ;;         end
-;;         local.set 0
-;;         local.get 0
 ;;         return
 ;;       end
-;;       local.set 0
-;;       local.get 0
 ;;       i32.const 1
 ;;       i32.add
 ;;       return

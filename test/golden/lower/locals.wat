@@ -42,23 +42,21 @@
     (local.set 2 (local.get 1))
     (br_if $again (i32.lt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (local.get 0))))
   (local.get 2))
-;; expect: code 27 -> 30 bytes
+;; expect: code 27 -> 27 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32 i32)
-;;     loop
+;;     loop (result i32)
 ;;       local.get 1
+;;       local.set 2
+;;       local.get 2
 ;;       i32.const 1
 ;;       i32.add
-;;       local.tee 2
+;;       local.tee 1
 ;;       local.get 0
 ;;       i32.lt_u
-;;       if
-;;         local.get 2
-;;         local.set 1
-;;         br 1
-;;       end
-;;     end
-;;     local.get 1)
+;;       br_if 0
+;;       local.get 2
+;;     end)
 
 ;; A counter that starts at zero is not initialized.
 ;; run: f(3)
@@ -131,27 +129,24 @@
     (br_if $done (local.get 2))
     (local.set 3 (call $log (i32.const 0))))
   (i32.add (local.get 3) (local.get 3)))
-;; expect: code 36 -> 37 bytes
+;; expect: code 36 -> 35 bytes
 ;;   (func $f (param i32 i32 i32) (result i32)
+;;     (local i32)
+;;     i32.const 7
+;;     local.set 3
 ;;     local.get 0
-;;     if (result i32)
-;;       i32.const 7
-;;     else
+;;     i32.eqz
+;;     if
 ;;       local.get 1
-;;       if (result i32)
-;;         i32.const 7
-;;       else
-;;         local.get 2
-;;         if (result i32)
-;;           i32.const 7
-;;         else
-;;           i32.const 0
-;;           call $log
-;;         end
-;;       end
+;;       br_if 0
+;;       local.get 2
+;;       br_if 0
+;;       i32.const 0
+;;       call $log
+;;       local.set 3
 ;;     end
-;;     local.tee 0
-;;     local.get 0
+;;     local.get 3
+;;     local.get 3
 ;;     i32.add)
 
 ;; A constant is not written early while the local still holds a value that is needed.
@@ -230,19 +225,19 @@
 ;;     (local (ref $box) (ref null $box))
 ;;     local.get 0
 ;;     if (result (ref null $box))
+;;       i32.const 3
+;;       struct.new $box
 ;;       i32.const 2
 ;;       struct.new $box
 ;;       local.set 1
-;;       i32.const 3
-;;       struct.new $box
 ;;       local.get 1
 ;;       local.set 2
 ;;     else
+;;       i32.const 5
+;;       struct.new $box
 ;;       i32.const 1
 ;;       struct.new $box
 ;;       local.set 1
-;;       i32.const 5
-;;       struct.new $box
 ;;       local.get 1
 ;;       local.set 2
 ;;     end
@@ -317,7 +312,7 @@
         (return (struct.get $box 0)))
       (return (i32.const -2)))
     (i32.const -1)))
-;; expect: code 95 -> 114 bytes
+;; expect: code 95 -> 96 bytes
 ;;   (func $make (param i32) (result anyref)
 ;;     block
 ;;       block
@@ -340,25 +335,18 @@
 ;;     i32.const 1
 ;;     array.new_default $list)
 ;;   (func $f (param i32) (result i32)
-;;     (local (ref any) (ref i31))
 ;;     block
-;;       block (result (ref any))
-;;         local.get 0
-;;         call $make
-;;         br_on_null 1
-;;         br_on_non_null 0
-;;         unreachable
-;;       end
-;;       local.set 1
 ;;       block (result (ref $box))
-;;         local.get 1
-;;         br_on_cast 0 (ref any) (ref $box)
-;;         local.set 1
 ;;         block (result (ref any))
-;;           local.get 1
+;;           block (result (ref any))
+;;             local.get 0
+;;             call $make
+;;             br_on_null 3
+;;             br_on_non_null 0
+;;             unreachable
+;;           end
+;;           br_on_cast 1 (ref any) (ref $box)
 ;;           br_on_cast_fail 0 (ref any) (ref i31)
-;;           local.set 2
-;;           local.get 2
 ;;           i31.get_s
 ;;           return
 ;;         end

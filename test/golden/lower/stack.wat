@@ -185,15 +185,15 @@
 ;;     local.get 0
 ;;     i32.mul
 ;;     local.set 0
-;;     loop
+;;     loop (result i32)
 ;;       i32.const 0
 ;;       call $log
 ;;       local.tee 1
 ;;       local.get 0
 ;;       i32.lt_u
 ;;       br_if 0
-;;     end
-;;     local.get 1)
+;;       local.get 1
+;;     end)
 
 ;; Several results stay on the stack when they are used in order, and not otherwise.
 ;; run: ordered() = -1, reversed() = 1, second() = 2
@@ -223,3 +223,47 @@
 ;;     local.set 0
 ;;     drop
 ;;     local.get 0)
+
+;; An operand that a loop computes cannot go before that loop, so the loop's result does not wait.
+;; run: f(1) = -6, f(9) = -5
+(func $f (export "f") (param i32) (result i32) (local i32 i32)
+  (local.set 2
+    (block $done (result i32)
+      (loop $again
+        (local.set 1 (call $log (i32.const 0)))
+        (if (i32.eq (local.get 1) (local.get 0))
+          (then (br $done (i32.add (call $log (i32.const 1)) (i32.const 5)))))
+        (br_if $again (i32.lt_u (local.get 1) (i32.const 3))))
+      (i32.add (call $log (i32.const 2)) (i32.const 4))))
+  (i32.sub (local.get 1) (local.get 2)))
+;; expect: code 56 -> 54 bytes
+;;   (func $f (param i32) (result i32)
+;;     (local i32)
+;;     block (result i32)
+;;       loop
+;;         i32.const 0
+;;         call $log
+;;         local.tee 1
+;;         local.get 0
+;;         i32.eq
+;;         if
+;;           i32.const 1
+;;           call $log
+;;           i32.const 5
+;;           i32.add
+;;           br 2
+;;         end
+;;         local.get 1
+;;         i32.const 3
+;;         i32.lt_u
+;;         br_if 0
+;;       end
+;;       i32.const 2
+;;       call $log
+;;       i32.const 4
+;;       i32.add
+;;     end
+;;     local.set 0
+;;     local.get 1
+;;     local.get 0
+;;     i32.sub)

@@ -32,7 +32,6 @@ struct SlowPath {
   std::vector<Edge> exits;
   std::vector<Value> inputs;
   std::vector<Value> roots;  // Those of the inputs.
-  bool returns = false;
 };
 
 // The block closest to the entry that is behind a branch and dominates every call that may collect.
@@ -78,8 +77,7 @@ SlowPath describeSlowPath(const Function& fn, const Dominators& dominators, Bloc
     path.blocks.push_back(block);
     for (const Value param : fn.params(block)) noteUses(param);
     for (const Value value : fn.insts(block)) noteUses(value);
-    const Op last = fn.op(fn.terminator(block));
-    path.returns |= last == Op::Return || isTailCall(last);
+
     for (u32 i = 0; i < fn.successors(block).size(); ++i) {
       if (!dominators.dominates(start, fn.successor(block, i))) path.exits.push_back({block, i});
     }
@@ -88,8 +86,7 @@ SlowPath describeSlowPath(const Function& fn, const Dominators& dominators, Bloc
 }
 
 bool isWorthSplitting(const Function& fn, const SlowPath& path) {
-  if (path.inputs.size() > kMaxSlowPathInputs || path.returns == !path.exits.empty()) return false;
-  if (path.returns && fn.signature().results.size() > 1) return false;
+  if (path.inputs.size() > kMaxSlowPathInputs || path.exits.empty()) return false;
   for (const Edge exit : path.exits) {
     const Block target = fn.successor(exit.block, exit.index);
     if (!isPlainBranch(fn.op(fn.terminator(exit.block))) || !fn.params(target).empty() ||
@@ -99,7 +96,8 @@ bool isWorthSplitting(const Function& fn, const SlowPath& path) {
   }
   u32 slowBytes = 0;
   for (const Block block : path.blocks) {
-    if (isTailCall(fn.op(fn.terminator(block)))) return false;
+    const Op last = fn.op(fn.terminator(block));
+    if (last == Op::Return || isTailCall(last)) return false;
     for (const Value param : fn.params(block)) slowBytes += estimateBytes(fn, param);
     for (const Value value : fn.insts(block)) slowBytes += estimateBytes(fn, value);
   }
@@ -107,11 +105,11 @@ bool isWorthSplitting(const Function& fn, const SlowPath& path) {
 }
 
 u32 makeSlowFunction(Program& program, const Function& fn, const SlowPath& path) {
-  std::vector<Type> params, results;
+  std::vector<Type> params;
   for (const Value input : path.inputs) params.push_back(fn.type(input));
-  if (path.returns) results.assign(fn.signature().results.begin(), fn.signature().results.end());
+
   const std::string name = program.module.functions[fn.index()].name;
-  const u32 index = program.addFunction(name.empty() ? name : name + "~slow", params, results);
+  const u32 index = program.addFunction(name.empty() ? name : name + "~slow", params, {});
   program.directives[index].neverInline = true;
   program.directives[index].isCold = true;
 
@@ -128,24 +126,17 @@ u32 makeSlowFunction(Program& program, const Function& fn, const SlowPath& path)
 void split(Program& program, Function& fn, SlowPath& path) {
   const Edge entry = fn.predecessors(path.blocks[0])[0];
   const SourceLoc loc = fn.loc(fn.first(path.blocks[0]));
-  Block after;
-  if (!path.returns) {
-    after = fn.successor(path.exits[0].block, path.exits[0].index);
-    path.blocks.push_back(gatherEdges(fn, after, path.exits));
-    fn.removeTerminator(path.blocks.back());
-    Emitter(fn, path.blocks.back(), loc).leave();
-  }
+  const Block after = fn.successor(path.exits[0].block, path.exits[0].index);
+  path.blocks.push_back(gatherEdges(fn, after, path.exits));
+  fn.removeTerminator(path.blocks.back());
+  Emitter(fn, path.blocks.back(), loc).leave();
   const u32 slow = makeSlowFunction(program, fn, path);
 
   const Block caller = fn.addBlock(path.blocks[0]);
   Emitter emitter(fn, caller, loc);
   const Value call = emitter.emit(Instr::of(Op::Call, slow), path.inputs);
   fn.setRoots(call, path.roots);
-  if (after) {
-    emitter.jump(after);
-  } else {
-    emitter.leave(Values(&call, fn.signature().results.size()));
-  }
+  emitter.jump(after);
   fn.redirectEdge(entry.block, entry.index, caller);
 }
 

@@ -50,6 +50,7 @@ class RangeWalk {
 
   RangeWalk(const Function& fn, Context& context, Guesses& guesses)
       : fn_(fn),
+        program_(context.program),
         dominators_(context.dominators()),
         loops_(context.loops()),
         guesses_(guesses),
@@ -169,6 +170,9 @@ class RangeWalk {
     if (isBetween(op, Op::I32Eqz, Op::I32GeU)) {
       if (const auto known = facts_.decideCondition(value)) return Range::exactly(*known ? 1 : 0);
     }
+    if (op == Op::Call && program_.directives[fn_.instr(value).a].isAllocator) {
+      return Range::wrapping({1, UINT32_MAX});
+    }
     return rangeOfResult(op);
   }
 
@@ -238,6 +242,7 @@ class RangeWalk {
   }
 
   const Function& fn_;
+  const Program& program_;
   const Dominators& dominators_;
   const Loops& loops_;
   Guesses& guesses_;

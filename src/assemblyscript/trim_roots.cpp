@@ -1,5 +1,6 @@
 // Drops the roots that keep nothing alive: those of calls that cannot collect, repeated ones,
-// permanent objects, and parameters that every caller holds for the whole call.
+// permanent objects, parameters that every caller holds for the whole call, and block parameters
+// that can only be one of those or another root of the same call.
 //
 // A caller holds an argument if it is among the call's roots, is permanent, or is a parameter that
 // is held in turn. The host holds nothing; asc's `export:` wrappers do that for it. The inliner
@@ -15,6 +16,9 @@
 
 namespace whittle {
 namespace {
+
+// They bound the search from one root.
+constexpr size_t kMaxJoinsSearched = 8, kMaxJoinArguments = 16;
 
 // Has a node for each parameter of each function, and of each type that is called indirectly.
 class HeldParameters {
@@ -131,34 +135,82 @@ class HeldParameters {
   std::vector<std::pair<u32, u32>> forwards_;
 };
 
-void trimFunctionRoots(Function& fn, const HeldParameters& held, const Program& program) {
-  // The last call that listed each value; a held parameter has itself.
-  IdMap<Value, Value> listedBy(fn.valueCount());
-  const Values params = fn.params(Function::entry());
-  for (u32 index = 0; index < params.size(); ++index) {
-    if (held.isHeld(fn.index(), index)) listedBy[params[index]] = params[index];
-  }
-  std::vector<Value> kept;
-  forEachInst(fn, [&](Value call) {
-    if (!isCall(fn.op(call)) || fn.roots(call).empty()) return;
-    kept.clear();
-    for (const Value root : isGcPoint(program, fn, call) ? fn.roots(call) : Values()) {
-      const bool isListed = listedBy[root] == call || listedBy[root] == root;
-      if (isListed || isPermanent(fn, root, *program.runtime)) continue;
-      listedBy[root] = call;
-      kept.push_back(root);
+class RootTrimmer {
+ public:
+  RootTrimmer(Function& fn, const Program& program, const HeldParameters& held)
+      : fn_(fn), context_(program, fn), listedBy_(fn.valueCount()) {
+    const Values params = fn.params(Function::entry());
+    for (u32 index = 0; index < params.size(); ++index) {
+      if (held.isHeld(fn.index(), index)) listedBy_[params[index]] = params[index];
     }
-    fn.setRoots(call, kept);
-  });
-}
+  }
+
+  void trim(Value call) {
+    kept_.clear();
+    for (const Value root : isGcPoint(context_.program, fn_, call) ? fn_.roots(call) : Values()) {
+      if (listedBy_[root] == call || needsNoRoot(root)) continue;
+      listedBy_[root] = call;
+      kept_.push_back(root);
+    }
+    std::erase_if(kept_, [&](Value root) { return isJoin(root) && isCoveredJoin(root, call); });
+    fn_.setRoots(call, kept_);
+  }
+
+ private:
+  bool needsNoRoot(Value value) const {
+    return listedBy_[value] == value || isPermanent(fn_, value, *context_.program.runtime);
+  }
+  bool isJoin(Value value) const {
+    return fn_.op(value) == Op::Param && fn_.blockOf(value) != Function::entry();
+  }
+
+  // Whether all that can reach a block parameter is kept alive otherwise.
+  bool isCoveredJoin(Value root, Value call) {
+    joins_.assign(1, root);
+    sources_.clear();
+    for (size_t next = 0; next < joins_.size(); ++next) {
+      if (fn_.operands(joins_[next]).size() > kMaxJoinArguments) return false;
+      for (const Value argument : fn_.operands(joins_[next])) {
+        if (needsNoRoot(argument) || std::ranges::contains(joins_, argument)) continue;
+        if (listedBy_[argument] == call) {
+          sources_.push_back(argument);
+        } else if (isJoin(argument) && joins_.size() < kMaxJoinsSearched) {
+          joins_.push_back(argument);
+        } else {
+          return false;
+        }
+      }
+    }
+    return std::ranges::all_of(sources_, [&](Value source) { return isCurrent(source); });
+  }
+
+  // A loop can hand the joins what the source was in an earlier round.
+  bool isCurrent(Value source) {
+    const Block home = fn_.blockOf(source);
+    return !context_.loops().loopOf(home) || std::ranges::all_of(joins_, [&](Value join) {
+      return home != fn_.blockOf(join) && context_.dominators().dominates(home, fn_.blockOf(join));
+    });
+  }
+
+  Function& fn_;
+  Context context_;
+  // The last call that listed each value; a held parameter has itself.
+  IdMap<Value, Value> listedBy_;
+  std::vector<Value> kept_, joins_, sources_;
+};
 
 }  // namespace
 
 void trimRoots(Program& program, const CallGraph& /*graph*/) {
   if (!program.runtime || !program.runtime->hasLiftedFrames) return;
   const HeldParameters held(program);
-  program.workers.forEach(program.functionCount(), [&](u32 function) {
-    if (Function* fn = liveBody(program, function)) trimFunctionRoots(*fn, held, program);
+  forEachLiveBody(program, [&](Function& fn) {
+    std::optional<RootTrimmer> trimmer;
+    forEachInst(fn, [&](Value call) {
+      if (!isCall(fn.op(call)) || fn.roots(call).empty()) return;
+      if (!trimmer) trimmer.emplace(fn, program, held);
+      trimmer->trim(call);
+    });
   });
 }
 

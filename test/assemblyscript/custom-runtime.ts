@@ -10,6 +10,12 @@ let top: usize = 0;
   return object;
 }
 
+@global export function __renew(old: usize, size: usize): usize {
+  const object = __new(size, load<u32>(old - 8));
+  memory.copy(object, old, min(size, load<u32>(old - 4)));
+  return object;
+}
+
 @global export function __link(parent: usize, child: usize, expectMultiple: bool): void {}
 
 @global export function __visit(object: usize, cookie: u32): void {}

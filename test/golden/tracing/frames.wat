@@ -88,12 +88,14 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (i32.load (i32.xor (local.get $inside) (i32.const 1))))
-;; expect: code 300 -> 308 bytes
+;; expect: code 300 -> 306 bytes
 ;;   (func $f (result i32)
 ;;     (local i32 i32)
 ;;     i32.const 5
 ;;     call $box
-;;     local.set 0
+;;     local.tee 0
+;;     i32.const 1
+;;     i32.xor
 ;;     global.get $~lib/memory/__stack_pointer
 ;;     i32.const 4
 ;;     i32.sub
@@ -110,9 +112,6 @@
 ;;     local.get 0
 ;;     i32.store
 ;;     call $collect
-;;     local.get 0
-;;     i32.const 1
-;;     i32.xor
 ;;     i32.const 1
 ;;     i32.xor
 ;;     i32.load
@@ -294,7 +293,7 @@
 
 ;; A value that only a slot carries around a loop stays in that slot, and needs no local.
 ;; run: f(3) = 0
-;; kept: box may collect garbage
+;; kept: collect may collect garbage
 (func $f (export "f") (param $n i32) (result i32)
   (global.set $~lib/memory/__stack_pointer
     (i32.sub (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
@@ -308,6 +307,42 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (local.get $n))
+;; expect: code 297 -> 316 bytes
+;;   (func $f (param i32) (result i32)
+;;     (local i32)
+;;     global.get $~lib/memory/__stack_pointer
+;;     i32.const 4
+;;     i32.sub
+;;     local.tee 1
+;;     i32.const 1024
+;;     i32.lt_s
+;;     if
+;;       call $~stack_overflow
+;;       unreachable
+;;     end
+;;     local.get 1
+;;     global.set $~lib/memory/__stack_pointer
+;;     local.get 1
+;;     i32.const 0
+;;     i32.store
+;;     loop
+;;       local.get 1
+;;       local.get 0
+;;       call $box
+;;       i32.store
+;;       call $collect
+;;       local.get 0
+;;       i32.const 1
+;;       i32.sub
+;;       local.tee 0
+;;       br_if 0
+;;     end
+;;     call $collect
+;;     local.get 1
+;;     i32.const 4
+;;     i32.add
+;;     global.set $~lib/memory/__stack_pointer
+;;     local.get 0)
 
 ;; An older value stays alive while the loop overwrites the slot that it came from.
 ;; run: f(3) = 1
@@ -324,7 +359,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
   (i32.sub (i32.load (local.get $best)) (i32.load (local.get $current))))
-;; expect: code 317 -> 339 bytes
+;; expect: code 317 -> 336 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32 i32 i32)
 ;;     global.get $~lib/memory/__stack_pointer
@@ -343,28 +378,26 @@
 ;;     i64.const 0
 ;;     i64.store
 ;;     loop
-;;       local.get 2
 ;;       local.get 1
+;;       local.set 3
+;;       local.get 2
+;;       local.get 3
 ;;       i32.store
 ;;       local.get 2
 ;;       local.get 0
 ;;       call $box
-;;       local.tee 3
+;;       local.tee 1
 ;;       i32.store offset=4
 ;;       call $collect
 ;;       local.get 0
 ;;       i32.const 1
 ;;       i32.sub
 ;;       local.tee 0
-;;       if
-;;         local.get 3
-;;         local.set 1
-;;         br 1
-;;       end
+;;       br_if 0
 ;;     end
-;;     local.get 1
-;;     i32.load
 ;;     local.get 3
+;;     i32.load
+;;     local.get 1
 ;;     i32.load
 ;;     local.get 2
 ;;     i32.const 8
@@ -374,10 +407,34 @@
 
 ;; An abort's message is kept alive, in case the host allocates before reading it.
 ;; run: f(0) throws
-;; has: call $~push_1
+;; has: __stack_pointer
 (func $f (export "f") (param $message i32)
   (call $abort (local.get $message) (i32.const 0) (i32.const 3) (i32.const 3))
   (unreachable))
+;; expect: code 256 -> 123 bytes
+;;   (func $f (param i32)
+;;     (local i32)
+;;     global.get $~lib/memory/__stack_pointer
+;;     i32.const 4
+;;     i32.sub
+;;     local.tee 1
+;;     i32.const 1024
+;;     i32.lt_s
+;;     if
+;;       call $~stack_overflow
+;;       unreachable
+;;     end
+;;     local.get 1
+;;     global.set $~lib/memory/__stack_pointer
+;;     local.get 1
+;;     local.get 0
+;;     i32.store
+;;     local.get 0
+;;     i32.const 0
+;;     i32.const 3
+;;     i32.const 3
+;;     call $abort
+;;     unreachable)
 
 ;; A recursion that fitted still fits, though a callee with a bigger frame was inlined into it.
 ;; passes: pin-runtime recognize-runtime lift-frames trim-roots inline lay-out-frames
@@ -463,3 +520,19 @@
   (global.get $~lib/rt/itcms/state)
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
+
+;; A slot that holds nothing or a copy of another root needs no store.
+;; run: f(0) = 5, f(1) = 5
+;; removed: root 1
+;; show: nothing
+(func $f (export "f") (param $p i32) (result i32) (local $a i32)
+  (global.set $~lib/memory/__stack_pointer
+    (i32.sub (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
+  (i64.store (global.get $~lib/memory/__stack_pointer) (i64.const 0))
+  (i32.store (global.get $~lib/memory/__stack_pointer) (local.tee $a (call $box (i32.const 5))))
+  (if (local.get $p)
+    (then (i32.store offset=4 (global.get $~lib/memory/__stack_pointer) (local.get $a))))
+  (call $collect)
+  (global.set $~lib/memory/__stack_pointer
+    (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
+  (i32.load (local.get $a)))

@@ -2,6 +2,7 @@
 //
 //   br_if (i32.eqz x), a, b       =>  br_if x, b, a
 //   br_if (i32.const 7), a, b     =>  br a               and the same for br_table
+//   br_if (call $__new), a, b     =>  br a
 //   br_if x, a(y), a(y)           =>  br a(y)
 //   br_table x, [a, b]            =>  br_if x, b, a
 //   call $neverReturns; ...       =>  call $neverReturns; unreachable
@@ -92,8 +93,12 @@ void foldBranch(Function& fn, Block block, const Program& program) {
   if (fn.op(last) == Op::BrTable) foldTable(fn, block);
   if (fn.op(last) == Op::BrIf) foldTwoWay(fn, block);
   if (fn.op(last) != Op::BrIf && fn.op(last) != Op::BrTable) return;
-  if (const auto selector = fn.asInteger(fn.operand(last, 0))) {
+  const Value tested = fn.operand(last, 0);
+  if (const auto selector = fn.asInteger(tested)) {
     fn.keepOnlyEdge(block, successorTaken(fn, last, *selector));
+  } else if (fn.op(last) == Op::BrIf && fn.op(tested) == Op::Call &&
+             program.directives[fn.instr(tested).a].isAllocator) {
+    fn.keepOnlyEdge(block, 0);
   } else {
     foldSameTargets(fn, block);
   }

@@ -43,6 +43,7 @@ Block findSlowStart(const Function& fn, const Dominators& dominators) {
     if (fn.effects(value).has(Effect::Collects))
       start = start ? dominators.common(start, block) : block;
   });
+  while (start && fn.predecessors(start).size() > 1) start = dominators.parent(start);
   if (!start || start == Function::entry()) return {};
   // Climb past checks, whose other arm only fails.
   while (dominators.parent(start) != Function::entry() && fn.predecessors(start).size() == 1 &&

@@ -7,7 +7,8 @@
 //       loop { if (i >=u n) abort;  store d + i }
 //
 // The copy does everything in its old order, so no trap moves. Where a store might change a field,
-// a test after the copy keeps the loop in the copy for as long as it might.
+// a test after the copy keeps the loop in the copy for as long as it might. So does a rare call,
+// such as one that grows the array: a later turn that needs it starts again in the copy.
 //
 // Only short innermost loops are peeled, where that spares a good part of their work. Linear.
 
@@ -51,7 +52,8 @@ std::optional<u32> workOfTurn(const Function& fn, const Loops& loops, Loop loop)
 
 std::vector<PeelPlan> planPeeling(const Function& fn, Context& context) {
   const Loops& loops = context.loops();
-  const LoopWrites writes(fn, context.program, loops);
+  const LoopWrites writes(fn, context.program, loops,
+                          [&](Block block) { return isDetour(fn, context.program, block); });
   std::vector<PeelPlan> plans;
   for (u32 index = 0; index < loops.count(); ++index) {
     const Loop loop(index);
@@ -86,14 +88,25 @@ Value emitAreApart(Function& fn, Emitter& emitter, const KeptBytes& kept,
   return emitter.emit(Op::I32And, {areApart, isInside});
 }
 
+// None if the loop has no detours.
+Value emitTookNoDetour(Function& fn, Emitter& emitter, const PeelPlan& plan) {
+  if (plan.state.detours.empty()) return {};
+  const u32 stayed = fn.addVariable(Type::I32);
+  Emitter(fn, fn.first(plan.header)).setVariable(stayed, fn.i32(1));
+  for (const SteadyState::Detour detour : plan.state.detours) {
+    Emitter(fn, fn.terminator(detour.block)).setVariable(stayed, fn.i32(0));
+  }
+  return emitter.getVariable(stayed);
+}
+
 // Ends every turn in one block, whose first edge is taken when the loop is steady.
 void addSteadyTest(Function& fn, const Loops& loops, PeelPlan& plan) {
   plan.turnEnd = gatherEdges(fn, plan.header, backEdgesOf(fn, loops, loops.loopOf(plan.header)));
-  if (plan.state.conditions.empty()) return;
+  if (plan.state.conditions.empty() && plan.state.detours.empty()) return;
   const std::vector<Value> carried = fn.arguments(plan.turnEnd, 0);
   fn.removeTerminator(plan.turnEnd);
   Emitter emitter(fn, plan.turnEnd, fn.loc(fn.terminator(plan.header)));
-  Value isSteady;
+  Value isSteady = emitTookNoDetour(fn, emitter, plan);
   for (const auto& [kept, written] : plan.state.conditions) {
     const Value areApart = emitAreApart(fn, emitter, kept, written);
     isSteady = isSteady ? emitter.emit(Op::I32And, {isSteady, areApart}) : areApart;
@@ -108,6 +121,14 @@ void peel(Function& fn, const Loops& loops, Cloner& copyOf, const PeelPlan& plan
   moveEdge(fn, {preheader, 0}, copyOf[plan.header]);
   moveEdge(fn, {copyOf[plan.turnEnd], 0}, plan.header);
   fn.keepOnlyEdge(plan.turnEnd, 0);
+  for (const auto [detour, isRuledOut] : plan.state.detours) {
+    const Edge edge = fn.predecessors(detour)[0];
+    if (isRuledOut) {
+      fn.keepOnlyEdge(edge.block, 1 - edge.index);
+    } else {
+      fn.redirectEdge(edge.block, edge.index, copyOf[plan.header], fn.params(plan.header));
+    }
+  }
   for (const auto [value, leader] : plan.state.invariants) fn.replace(value, copyOf[leader]);
 }
 

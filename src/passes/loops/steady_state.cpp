@@ -13,7 +13,7 @@
 namespace whittle {
 namespace {
 
-constexpr size_t kMaxSteadyConditions = 9;
+constexpr size_t kMaxSteadyConditions = 12;
 // Each attempt gives up the loads that a store is certain to hit.
 constexpr int kMaxSteadyAttempts = 2;
 
@@ -35,13 +35,72 @@ class SteadyStateFinder {
       findInvariants(true);
       const size_t knownHits = hitLoads_.size();
       if (!findConditions()) break;
-      if (hitLoads_.size() == knownHits) return std::move(state_);
+      if (hitLoads_.size() == knownHits) return finish();
     }
     findInvariants(false);
-    return std::move(state_);
+    return finish();
   }
 
  private:
+  // --- Detours
+
+  SteadyState finish() {
+    for (const Block block : loops_.blocks(loop_)) {
+      if (!isDetour(fn_, program_, block)) continue;
+      const bool isRuledOut = repeatsPassedTest(fn_.predecessors(block)[0]);
+      if (!isRuledOut && !canRestartAt(fn_.predecessors(block)[0].block)) return {};
+      state_.detours.push_back({block, isRuledOut});
+    }
+    return std::move(state_);
+  }
+
+  bool canRestartAt(Block branching) const {
+    for (const Block block : loops_.blocks(loop_)) {
+      if (isDetour(fn_, program_, block)) continue;
+      for (const Value value : fn_.insts(block)) {
+        if (fn_.effects(value).hasAny(kObservable - Effect::Traps - Effect::Branches)) return false;
+      }
+      if (block == branching) break;
+    }
+    return true;
+  }
+
+  // Whether an earlier test in the turn has shown that the edge is not taken.
+  bool repeatsPassedTest(Edge edge) const {
+    const std::optional<Comparison> passed = testOn({edge.block, 1 - edge.index});
+    if (!passed || !leaderOf(passed->right)) return false;
+    return anyTestBefore(edge.block, [&](const Comparison& test, Block) {
+      return test.kind == passed->kind && test.view == passed->view && test.left == passed->left &&
+             leaderOf(test.right) == leaderOf(passed->right);
+    });
+  }
+
+  // --- Tests
+
+  std::optional<Comparison> testOn(Edge edge) const {
+    const Value branch = fn_.terminator(edge.block);
+    if (fn_.op(branch) != Op::BrIf) return std::nullopt;
+    const auto test = comparisonOf(fn_, fn_.operand(branch, 0));
+    return test && edge.index == 1 ? test->negated() : test;
+  }
+
+  // Visits what a turn without detours has tested on its way to the block, and the block after
+  // each.
+  bool anyTestBefore(Block block, FunctionRef<bool(const Comparison&, Block)> visit) const {
+    for (; block != loops_.header(loop_); block = dominators_.parent(block)) {
+      Edge entry;
+      u32 entryCount = 0;
+      for (const Edge edge : fn_.predecessors(block)) {
+        if (isDetour(fn_, program_, edge.block)) continue;
+        entry = edge;
+        ++entryCount;
+      }
+      const auto test = entryCount == 1 ? testOn(entry) : std::nullopt;
+      if (test && visit(*test, block)) return true;
+    }
+    return false;
+  }
+
   // --- Invariants
 
   // None if the value may differ between turns.
@@ -54,6 +113,7 @@ class SteadyStateFinder {
   void findInvariants(bool trustsStores) {
     state_ = {};
     for (const Block block : loops_.blocks(loop_)) {
+      if (isDetour(fn_, program_, block)) continue;
       const bool isSure = dominators_.dominates(block, lastSure_);
       for (const Value value : fn_.insts(block)) {
         if (!dependsOnlyOnInvariants(value, trustsStores)) continue;
@@ -148,24 +208,15 @@ class SteadyStateFinder {
     return findCount(fn_.blockOf(store), index, written) ? std::optional(written) : std::nullopt;
   }
 
-  // Looks for a test of the index among the branches of this turn that lead to the block.
   bool findCount(Block block, Value index, WrittenBytes& written) const {
-    for (; block != loops_.header(loop_); block = dominators_.parent(block)) {
-      const Edge edge = fn_.predecessors(block)[0];
-      const Value branch = fn_.terminator(edge.block);
-      if (fn_.predecessors(block).size() != 1 || fn_.op(branch) != Op::BrIf) continue;
-      auto test = comparisonOf(fn_, fn_.operand(branch, 0));
-      if (test && edge.index == 1) test = test->negated();
-      if (!test || test->kind != Comparison::Kind::Less || test->left != index) continue;
-      written.count = leaderOf(test->right);
-      if (!written.count) continue;
-      if (test->view == View::Unsigned) return true;
-      if (dominators_.dominates(block, lastSure_) && risesByOne(index)) {
-        written.signedIndex = index;
-        return true;
-      }
-    }
-    return false;
+    return anyTestBefore(block, [&](const Comparison& test, Block after) {
+      written.count = leaderOf(test.right);
+      if (test.kind != Comparison::Kind::Less || test.left != index || !written.count) return false;
+      if (test.view == View::Unsigned) return true;
+      if (!dominators_.dominates(after, lastSure_) || !risesByOne(index)) return false;
+      written.signedIndex = index;
+      return true;
+    });
   }
 
   bool risesByOne(Value index) const {
@@ -191,6 +242,16 @@ class SteadyStateFinder {
 };
 
 }  // namespace
+
+bool isDetour(const Function& fn, const Program& program, Block block) {
+  if (!fn.isCold(block) || fn.predecessors(block).size() != 1) return false;
+  const Value last = fn.terminator(block), call = fn.previous(last);
+  if (fn.op(last) != Op::Br || !call || fn.op(call) != Op::Call) return false;
+  const Edge entry = fn.predecessors(block)[0];
+  return fn.op(fn.terminator(entry.block)) == Op::BrIf && !fn.isCold(entry.block) &&
+         fn.successor(entry.block, 1 - entry.index) == fn.successor(block, 0) &&
+         effectsOnReturn(program, fn, call).has(Effect::WritesMemory);
+}
 
 SteadyState findSteadyState(const Function& fn, Context& context, const LoopWrites& writes,
                             Loop loop) {

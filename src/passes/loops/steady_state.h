@@ -30,13 +30,23 @@ struct SteadyState {
     Value value;
     Value leader;  // The first instruction of a turn that computes the same.
   };
+  struct Detour {
+    Block block;
+    // If not, nothing visible comes before it in the turn, which can therefore start again.
+    bool isRuledOut;
+  };
 
   std::vector<Invariant> invariants;
   // They are invariant provided that none of these pairs overlap.
   std::vector<std::pair<KeptBytes, WrittenBytes>> conditions;
+  // And provided that the turn takes none of these.
+  std::vector<Detour> detours;
 };
 
-// For a short innermost loop.
+// Whether a block is a rare side trip with a call that writes memory, such as growing an array.
+bool isDetour(const Function& fn, const Program& program, Block block);
+
+// For a short innermost loop, whose `writes` leave out its detours.
 SteadyState findSteadyState(const Function& fn, Context& context, const LoopWrites& writes,
                             Loop loop);
 

@@ -18,12 +18,13 @@ void LoopWrites::Writes::add(const Function& fn, Value store) {
   }
 }
 
-LoopWrites::LoopWrites(const Function& fn, const Program& program, const Loops& loops)
+LoopWrites::LoopWrites(const Function& fn, const Program& program, const Loops& loops,
+                       FunctionRef<bool(Block)> isLeftOut)
     : fn_(fn), program_(program), writes_(loops.count()) {
   if (loops.count() == 0) return;
   for (const Block block : fn.blocks()) {
     const Loop loop = loops.loopOf(block);
-    if (!loop) continue;
+    if (!loop || isLeftOut(block)) continue;
     for (const Value value : fn.insts(block)) {
       if (!placeOf(fn, value)) {
         writes_[loop].anywhere |= effectsOnReturn(program, fn, value);

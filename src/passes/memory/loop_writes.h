@@ -1,13 +1,17 @@
 #pragma once
 
 #include "passes/memory/places.h"
+#include "support/function_ref.h"
 
 namespace whittle {
 
 // What each loop may write on a path that stays in it.
 class LoopWrites {
  public:
-  LoopWrites(const Function& fn, const Program& program, const Loops& loops);
+  LoopWrites(const Function& fn, const Program& program, const Loops& loops)
+      : LoopWrites(fn, program, loops, [](Block) { return false; }) {}
+  LoopWrites(const Function& fn, const Program& program, const Loops& loops,
+             FunctionRef<bool(Block)> isLeftOut);
 
   bool mayChange(Loop loop, const Place& place) const;
   // Its writes are these stores, whose places are known, and these effects.

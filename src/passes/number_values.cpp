@@ -45,9 +45,10 @@ class ValueTable {
   }
 
   bool areEqual(Value first, Value second) const {
-    if (!fn_.instr(first).sameAs(fn_.instr(second)) || fn_.type(first) != fn_.type(second))
-      return false;
-    if (fn_.op(first) == Op::Param && fn_.blockOf(first) != fn_.blockOf(second)) return false;
+    const bool areParams = fn_.op(first) == Op::Param && fn_.op(second) == Op::Param;
+    const bool isSameKind = areParams ? fn_.blockOf(first) == fn_.blockOf(second)
+                                      : fn_.instr(first).sameAs(fn_.instr(second));
+    if (!isSameKind || fn_.type(first) != fn_.type(second)) return false;
     const Values a = fn_.operands(first), b = fn_.operands(second);
     return std::equal(a.begin(), a.end(), b.begin()) ||
            (infoOf(fn_.op(first)).isCommutative && a[0] == b[1] && a[1] == b[0]);

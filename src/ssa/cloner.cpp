@@ -49,7 +49,9 @@ Block Cloner::clone(std::span<const Block> blocks, Block after) {
     const Block copy = blocks_[block];
     to_.setCold(copy, from_.isCold(block));
     for (const Value param : from_.params(block)) {
-      if (!values_[param]) record(param, to_.addParam(copy, from_.type(param)));
+      if (values_[param]) continue;
+      record(param, to_.addParam(copy, from_.type(param)));
+      to_.setInstr(values_[param], from_.instr(param));
     }
     for (const Value value : from_.insts(block)) to_.append(copy, cloneInst(value));
   }

@@ -31,7 +31,7 @@ struct SlowPath {
   std::vector<Block> blocks;  // The first dominates the others.
   std::vector<Edge> exits;
   std::vector<Value> inputs;
-  std::vector<Value> roots;  // Those of the inputs.
+  std::vector<Value> roots;  // Of its calls, as far as they exist outside it.
 };
 
 // The block closest to the entry that is behind a branch and dominates every call that may collect.
@@ -70,7 +70,7 @@ SlowPath describeSlowPath(const Function& fn, const Dominators& dominators, Bloc
       if (isInput(used)) addOnce(path.inputs, used);
     }
     for (const Value root : fn.roots(user)) {
-      if (isInput(root)) addOnce(path.roots, root);
+      if (fn.isConstant(root) || isInput(root)) addOnce(path.roots, root);
     }
   };
   for (const Block block : fn.blocks()) {

@@ -12,6 +12,10 @@ namespace {
 
 // Engines compile big functions slowly and allocate their registers badly.
 constexpr u32 kMaxCallerBytes = 20000;
+// Each link of a chain of single calls copies all the links below it. To keep that linear, a body
+// moves only while it is small, or a fair part of it is the callee's own code.
+constexpr u32 kFreelyMovedBytes = 1000;
+constexpr u32 kMovedBytesPerOwnByte = 16;
 // Its size, type index, count of locals and `end`.
 constexpr u32 kFunctionOverheadBytes = 4;
 constexpr u32 kCallBytes = 2;
@@ -51,7 +55,9 @@ class InlineChooser {
     if (bodyBytes <= callBytes || context_.program.directives[callee].alwaysInline) return true;
 
     const u32 growth = bodyBytes - callBytes;
+    const u32 ownBytes = fn_.module().functions[callee].inputBytes;
     const bool movesBody = !summary.isAddressTaken && !summary.isRecursive &&
+                           bodyBytes <= kFreelyMovedBytes + kMovedBytesPerOwnByte * ownBytes &&
                            u64{growth} * summary.callCount <= bodyBytes + kFunctionOverheadBytes;
     const bool isFree =
         movesBody && (favorsSize(context_.goal) || suitsSpeed(site, summary.footprint));

@@ -4,7 +4,9 @@
 #include <new>
 
 #include "pipeline/report.h"
+#include "support/concat.h"
 #include "wasm/binary.h"
+#include "wasm/limits.h"
 #include "wasm/printer.h"
 
 namespace whittle {
@@ -22,6 +24,10 @@ void stripSections(Module& module, const std::vector<std::string>& names) {
     return std::find(names.begin(), names.end(), section.name) != names.end();
   });
 }
+
+struct ExceededLimit {
+  const char* name;
+};
 
 Result runPipeline(std::span<const u8> input, const Options& options) {
   const std::vector<Step> steps = planSteps(options);
@@ -48,6 +54,7 @@ Result runPipeline(std::span<const u8> input, const Options& options) {
   const WriteOptions writeOptions{options.debugNames, options.mappings.has_value(),
                                   options.sourceMapUrl};
   observer.time(write, [&] { written = writeModule(module, writeOptions, workers); });
+  if (const char* limit = findExceededLimit(module, written)) throw ExceededLimit{limit};
   observer.startPart("done", 1, 1);
 
   result.binary = std::move(written.bytes);
@@ -58,6 +65,22 @@ Result runPipeline(std::span<const u8> input, const Options& options) {
   result.report.passes = observer.passReports();
   if (options.text) result.text = printModule(module);
   return result;
+}
+
+// Passes may add locals and bytes, which a module that is close to an engine's limit cannot afford.
+Result runWithinLimits(std::span<const u8> input, const Options& options) {
+  try {
+    return runPipeline(input, options);
+  } catch (const ExceededLimit& limit) {
+    const std::string problem = concat({"the output would exceed the limit on ", limit.name});
+    if (options.level == "O0" && !options.passes) throw Error(ErrorCode::Limit, problem);
+    Options milder = options;
+    milder.level = options.level == "O1" || options.passes ? "O0" : "O1";
+    milder.passes.reset();
+    Result result = runWithinLimits(input, milder);
+    result.warnings.push_back(concat({problem, ", so -", milder.level, " was used instead"}));
+    return result;
+  }
 }
 
 template <typename Work>
@@ -72,7 +95,7 @@ auto reportingExhaustion(Work work) {
 }  // namespace
 
 Result optimize(std::span<const u8> input, const Options& options) {
-  return reportingExhaustion([&] { return runPipeline(input, options); });
+  return reportingExhaustion([&] { return runWithinLimits(input, options); });
 }
 
 void validate(std::span<const u8> input) {

@@ -26,7 +26,10 @@ inline constexpr u32 kMaxFixedArrayLength = 10'000;
 inline constexpr u32 kMaxBodyBytes = 7'654'321;
 inline constexpr u32 kMaxLocals = 50'000;  // With the parameters.
 
-// Not in the API, and not enforced on input: V8 refuses a br_table with more labels than this.
-inline constexpr u32 kMaxBrTableLabels = 65'520;
+struct Module;
+struct WrittenModule;
+
+// Names a limit that optimizing took the module past, such as "locals", or returns null.
+const char* findExceededLimit(const Module& module, const WrittenModule& written);
 
 }  // namespace whittle

@@ -16,3 +16,16 @@ describe.each(shapes)("$name, $size deep or wide", ({ size, write }) => {
     for (const observation of after) expect(observation).toEqual(before);
   });
 });
+
+test("a function that would need too many locals gets a milder level", async () => {
+  const count = 51_000;
+  const input = await assemble(`(import "host" "next" (func $next (result i32)))
+    (func (export "run") (param i32) (result i32)
+      ${"call $next ".repeat(count)}
+      loop call $next i32.eqz br_if 0 end
+      ${"i32.sub ".repeat(count - 1)})`);
+  const { binary, warnings } = await optimize(input, { level: "O3", verify: false });
+  expect(warnings).toEqual([expect.stringMatching(/limit on locals.*-O1/)]);
+  const [before, after] = await execute([input, binary], [{ name: "run", args: [0] }]);
+  expect(after).toEqual(before);
+});

@@ -107,6 +107,7 @@ constexpr Pass kPasses[] = {
     {"peephole", applyPeepholes, "Shortens short runs of instructions"},
     {"form-selects", formSelects, "Turns cheap ifs into selects"},
     {"merge-tails", mergeTails, "Shares the identical ends of paths"},
+    {"carry-constants", carryConstants, "Lets a constant wait on the stack for the exits that carry it"},
     {"shorten-constants", shortenConstants, "Spells constants in fewer bytes"},
     {"type-endless-blocks", typeEndlessBlocks, "Gives a block that never ends the type that follows it"},
     {"order-locals", orderLocals, "Removes unused locals and gives the busiest short indices"},

@@ -139,12 +139,12 @@ constexpr Row kSchedule[] = {
     {"remove-drops", kAll},
     {"form-selects", kAll},
     {"merge-tails", kSize},
-    {"merge-tails", kSize},
     {"simplify-locals", kSize},
     {"remove-dead-sets", kSize},
     {"remove-drops", kSize},
     {"peephole", kSize},
     {"simplify-control", kSize},
+    {"carry-constants", kSize},
     {"type-endless-blocks", kSize},
     {"order-locals", kAll},
 

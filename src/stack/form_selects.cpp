@@ -1,12 +1,13 @@
 // Replaces branches around short expressions with code that computes them anyway:
 //
 //   C  if (result t) A else B end         =>  A  B  C  select
-//   C  if (result i32) A else const 0 end =>  C  A  and          (C and A are 0 or 1; likewise `or`)
-//   C  if  A  if ... end end              =>  C  A  and  if ... end                  (for size only)
-//   C  br_if $l  A  br_if $l              =>  C  A  or  br_if $l                     (for size only)
+//   C  if (result i32) A else const 0 end =>  C  A  and          (C and A are 0 or 1; likewise
+//   `or`) C  if  A  if ... end end              =>  C  A  and  if ... end                  (for
+//   size only) C  br_if $l  A  br_if $l              =>  C  A  or  br_if $l (for size only) i32.eqz
+//   if A else B end              =>  if B else A end                         (for size only)
 //
-// What now runs unconditionally has no effect and cannot trap. For a select it also moves before the
-// condition, so that must write nothing that it reads. Linear.
+// What now runs unconditionally has no effect and cannot trap. For a select it also moves before
+// the condition, so that must write nothing that it reads. Linear.
 
 #include <algorithm>
 #include <utility>
@@ -23,6 +24,8 @@ constexpr size_t kMaxSpeculatedForSpeed = 3;
 constexpr size_t kMaxSpeculatedForSize = 10;
 // How far back the start of a condition is looked for.
 constexpr size_t kMaxConditionInstrs = 48;
+// An instruction moves once for each `if` around it.
+constexpr size_t kMaxSwappedInstrs = 400;
 
 class SelectFormer {
  public:
@@ -42,9 +45,10 @@ class SelectFormer {
       forEachLabel(code_, instr, [&](u32 label) { mustStay_[label] = true; });
       if (opensBlock(instr.op)) {
         typing_.define(instr);
-        openers_.push_back(size_ - 1);
+        openers_.push_back({size_ - 1});
       } else if (instr.op == Op::Else) {
-        mustStay_[at(openers_.back()).b] = true;
+        openers_.back().middle = size_ - 1;
+        mustStay_[at(openers_.back().position).b] = true;
       } else if (closesBlock(instr.op) && !openers_.empty()) {
         close();
       } else if (instr.op == Op::BrIf && isForSize_) {
@@ -55,6 +59,11 @@ class SelectFormer {
   }
 
  private:
+  struct Opener {
+    size_t position;
+    size_t middle = kNone;  // Of its `else`.
+  };
+
   Instr& at(size_t position) { return code_.instrs[position]; }
   void push(const Instr& instr) { at(size_++) = instr; }
   std::span<Instr> range(size_t start, size_t end) {
@@ -65,8 +74,8 @@ class SelectFormer {
     size_ -= count;
   }
 
-  // The start of the straight-line code that ends at `end` and does nothing to the stack but push one
-  // value.
+  // The start of the straight-line code that ends at `end` and does nothing to the stack but push
+  // one value.
   std::optional<size_t> expressionBefore(size_t end, size_t maxLength) {
     u32 missing = 1;
     for (size_t start = end; start > 0 && end - start < maxLength;) {
@@ -94,22 +103,36 @@ class SelectFormer {
   }
 
   void close() {
-    const size_t opener = openers_.back();
+    const auto [opener, middle] = openers_.back();
     openers_.pop_back();
     const size_t inner = std::exchange(lastClosed_, opener);
     const BlockType type = code_.blockType(at(opener));
-    if (at(opener).op != Op::If || type.isIndex() || type.result().isReference()) return;
-    if (type.result() != Type::Void) {
-      replaceIfElse(opener);
-    } else if (isForSize_ && at(size_ - 2).op == Op::End) {
-      joinIfs(opener, inner);
+    if (at(opener).op != Op::If || type.isIndex()) return;
+    if (middle == kNone) {
+      if (isForSize_ && at(size_ - 2).op == Op::End) joinIfs(opener, inner);
+    } else if (!replaceIfElse(opener, middle) && isForSize_) {
+      swapArms(opener, middle);
     }
   }
 
-  void replaceIfElse(size_t opener) {
-    const std::optional<size_t> middle = speculatedAfter(Op::Else, size_ - 1);
-    if (!middle || !speculatedAfter(Op::If, *middle)) return;
-    if (!replaceWithLogic(opener, *middle)) replaceWithSelect(opener, *middle);
+  bool replaceIfElse(size_t opener, size_t middle) {
+    return !code_.blockType(at(opener)).result().isReference() &&
+           speculatedAfter(Op::Else, size_ - 1) && speculatedAfter(Op::If, middle) &&
+           (replaceWithLogic(opener, middle) || replaceWithSelect(opener, middle));
+  }
+
+  // To lose an eqz, or to put first an arm that never falls through, which then needs no `else`.
+  void swapArms(size_t opener, size_t middle) {
+    const size_t end = size_ - 1;
+    const int saved =
+        infoOf(at(end - 1).op).isPolymorphic - infoOf(at(middle - 1).op).isPolymorphic;
+    const int cost = negationCost(at(opener - 1));
+    if (cost > 0 || cost >= saved || end - opener > kMaxSwappedInstrs) return;
+    rotate(opener + 1, middle, end);
+    rotate(opener + 1, opener + 2, opener + 1 + end - middle);
+    Instr unneeded;
+    negateCondition(at(opener - 1), unneeded);
+    if (cost < 0) erase(--lastClosed_, 1);
   }
 
   // With a condition and an arm that are 0 or 1, the other arm's constant decides the operator.
@@ -126,15 +149,16 @@ class SelectFormer {
     return true;
   }
 
-  void replaceWithSelect(size_t opener, size_t middle) {
+  bool replaceWithSelect(size_t opener, size_t middle) {
     const std::optional<size_t> start = expressionBefore(opener, kMaxConditionInstrs);
-    if (!start || !canPrecede(range(opener + 1, size_ - 1), range(*start, opener))) return;
+    if (!start || !canPrecede(range(opener + 1, size_ - 1), range(*start, opener))) return false;
     at(size_ - 1).op = Op::Select;
     erase(middle, 1);
     const bool isNegated = at(opener - 1).op == Op::I32Eqz;
     if (isNegated) rotate(opener + 1, middle, size_ - 1);
     erase(opener - isNegated, 1 + isNegated);
     rotate(*start, opener - isNegated, size_ - 1);
+    return true;
   }
 
   void rotate(size_t start, size_t middle, size_t end) {
@@ -181,7 +205,7 @@ class SelectFormer {
   FunctionTyping typing_;
   bool isForSize_;
   std::vector<u8> mustStay_;  // By label: a branch names it, or it has an `else`.
-  std::vector<size_t> openers_;
+  std::vector<Opener> openers_;
   size_t lastClosed_ = 0;
   size_t size_ = 0;
 };

@@ -1,14 +1,15 @@
-// Merges functions that differ only in constants. One new function takes those as further parameters,
-// and each old one becomes a call to it. Where it is shorter, the callers of an old function pass the
-// constants themselves, which leaves it for remove-unused.
+// Merges functions that differ only in constants. One new function takes those as further
+// parameters, and each old one becomes a call to it. Where it is shorter, the callers of an old
+// function pass the constants themselves, which leaves it for remove-unused.
 //
-// Every old function keeps its index and type, so references to it are as distinct as before. A class
-// is merged only if that saves bytes. Linear but for sorting.
+// Every old function keeps its index and type, so references to it are as distinct as before. A
+// class is merged only if that saves bytes. Linear but for sorting.
 
 #include <algorithm>
 
 #include "stack/code_edits.h"
 #include "stack/function_shapes.h"
+#include "stack/insertions.h"
 #include "stack/passes.h"
 #include "stack/references.h"
 #include "wasm/binary.h"
@@ -40,7 +41,8 @@ class SimilarMerger {
     const FunctionDefinition& first = module_.functions[members.front()];
     if (first.import || !findDifferences(members) || !fitsLimits(first)) return;
     // The shared function's entry, and perhaps a new type.
-    int cost = 5 + static_cast<int>(module_.signatureOfType(first.type).params.size() + params_.size());
+    int cost =
+        5 + static_cast<int>(module_.signatureOfType(first.type).params.size() + params_.size());
     for (const u32 member : members) {
       cost += std::min(forwardingCost(member), bypassCost(member));
       if (member != members.front()) cost -= bodyBytes(member);
@@ -60,20 +62,15 @@ class SimilarMerger {
   }
 
   void bypassForwarders(Code& code) const {
-    const auto isBypassed = [&](const Instr& instr) {
-      return isDirectCall(instr.op) && instr.a < bypasses_.size() && bypasses_[instr.a].shared != kNone;
-    };
-    if (std::ranges::none_of(code.instrs, isBypassed)) return;
-    std::vector<Instr> out;
-    for (Instr instr : code.instrs) {
-      if (isBypassed(instr)) {
-        const Bypass& bypass = bypasses_[instr.a];
-        for (const Instr& constant : bypass.constants) out.push_back(constant.at(instr.loc));
-        instr.a = bypass.shared;
-      }
-      out.push_back(instr);
+    Insertions constants;
+    for (u32 position = 0; position < code.instrs.size(); ++position) {
+      Instr& call = code.instrs[position];
+      if (!isDirectCall(call.op) || call.a >= bypasses_.size()) continue;
+      const Bypass& bypass = bypasses_[call.a];
+      for (const Instr& constant : bypass.constants) constants.add(position, constant.at(call.loc));
+      if (bypass.shared != kNone) call.a = bypass.shared;
     }
-    code.instrs.swap(out);
+    constants.applyTo(code);
   }
 
  private:
@@ -136,7 +133,8 @@ class SimilarMerger {
 
   // The gets, the constants, and the call, `end`, declarations, size and type index.
   int forwardingCost(u32 member) const {
-    return 2 * static_cast<int>(module_.signatureOf(member).params.size()) + constantBytes(member) + 7;
+    return 2 * static_cast<int>(module_.signatureOf(member).params.size()) + constantBytes(member) +
+           7;
   }
 
   int bypassCost(u32 member) const {
@@ -151,18 +149,22 @@ class SimilarMerger {
     const auto firstNew = static_cast<u32>(signature.params.size());
     std::vector<Type> params(signature.params.begin(), signature.params.end());
     const std::vector<Type> results(signature.results.begin(), signature.results.end());
-    for (const u32 position : params_) params.emplace_back(infoOf(instrOf(model, position).op).result);
+    for (const u32 position : params_)
+      params.emplace_back(infoOf(instrOf(model, position).op).result);
 
     FunctionDefinition shared;
-    if (!module_.functions[model].name.empty()) shared.name = module_.functions[model].name + "|shared";
+    if (!module_.functions[model].name.empty())
+      shared.name = module_.functions[model].name + "|shared";
     shared.type = module_.functionType(params, results);
     Code& code = shared.code = module_.functions[model].code;
     code.locals.insert(code.locals.begin() + firstNew, params.begin() + firstNew, params.end());
     for (Instr& instr : code.instrs) {
-      if (accessesLocal(instr.op) && instr.a >= firstNew) instr.a += static_cast<u32>(params_.size());
+      if (accessesLocal(instr.op) && instr.a >= firstNew)
+        instr.a += static_cast<u32>(params_.size());
     }
     for (const auto [position, param] : differences_) {
-      code.instrs[position] = Instr::of(Op::LocalGet, firstNew + param).at(code.instrs[position].loc);
+      code.instrs[position] =
+          Instr::of(Op::LocalGet, firstNew + param).at(code.instrs[position].loc);
     }
     module_.functions.push_back(std::move(shared));
     return static_cast<u32>(module_.functions.size() - 1);

@@ -4,26 +4,34 @@
 //
 //   if  A T  else  B T  end   =>  if  A  else  B  end  T
 //
-// Otherwise the exits that have it branch to a copy at the end of the block's last arm:
+// Otherwise the exits that have it branch to a copy at the end of an arm that holds them all, which
+// is the innermost such or the destination's last:
 //
 //   block $b  A T br $b  ...  B T br $b  ...  end
 //   =>  block $b  block $new  A br $new  ...  B br $new  ...  br $b  end  T  end
 //
-// A tail may take one number from the code before it, which becomes a block result. tails.h says
-// which tails can move. Those that save the most go first, and no instruction is in two merges. The
-// branches that this leaves needless go in a run of simplify-control. O(n log n).
+// A tail may take numbers from the code before it: the deepest becomes a block result, and the
+// others pass through new locals. Every label that it names must be in scope at its new place;
+// tails.h has the other conditions. The merges that save the most go first, and no instruction is
+// in two. The branches that this leaves needless go in a run of simplify-control. O(n log n).
 
 #include <algorithm>
 
-#include "stack/keyed_index.h"
+#include "stack/insertions.h"
 #include "stack/passes.h"
 #include "stack/tails.h"
+#include "wasm/limits.h"
 
 namespace whittle {
 namespace {
 
 constexpr int kBlockBytes = 3;
 constexpr int kBranchBytes = 2;
+constexpr int kLocalAccessBytes = 2;
+// How far out from the last exit an arm that holds the first one is looked for.
+constexpr int kMaxHostDistance = 16;
+// The copy that a merge keeps can share a shorter tail with others, which takes another round.
+constexpr int kMaxTailRounds = 3;
 
 class TailMerger {
  public:
@@ -32,21 +40,28 @@ class TailMerger {
         typing_(typing),
         index_(index),
         isClaimed_(code.instrs.size()),
-        isRetyped_(code.labelCount) {}
+        roles_(code.labelCount) {}
 
-  void run() {
+  // Returns whether it merged anything.
+  bool run() {
     for (const KeyedIndex& candidate : findCandidates()) tryMerge(tailsFrom(candidate.index));
-    if (!insertions_.empty()) applyInsertions();
+    insertions_.applyTo(code_);
+    return !insertions_.empty();
   }
 
  private:
-  // What is put before one instruction goes in this order.
-  enum class Slot : u8 { BehindBlock, Opener, Branch, Fallthrough, SharedCopy };
-  struct Insertion {
-    u32 position;
-    Slot slot;
-    Instr instr;
+  // A host gains an exit, which a block whose tail has moved behind it must not.
+  enum class Role : u8 { None, Host, Retyped };
+  struct Placement {
+    u32 host = kNone;  // An arm, or kNone for behind the destination's block.
+    int saving = 0;
   };
+  // What is put before one instruction goes in this order, with the openers between the first two.
+  enum Rank : u32 { kBehindBlock = 0, kBranch = kNone - 2, kFallthrough, kSharedCopy };
+
+  const Exit& exitOf(const Tail& tail) const { return index_.exitOf(tail); }
+  Op opAt(u32 position) const { return code_.instrs[position].op; }
+  u32 destination() const { return exitOf(chosen_.front()).label; }
 
   // The tails that have the hash of the one at `first`.
   std::span<const Tail> tailsFrom(u32 first) const {
@@ -62,7 +77,7 @@ class TailMerger {
     for (u32 first = 0; first < index_.tails().size();) {
       const std::span<const Tail> tails = tailsFrom(first);
       chosen_.assign(tails.begin(), tails.end());
-      if (const int saving = narrowAndPrice(); saving > 0) {
+      if (const int saving = place().saving; saving > 0) {
         candidates.push_back({~static_cast<u64>(saving), first});
       }
       first += static_cast<u32>(tails.size());
@@ -71,48 +86,68 @@ class TailMerger {
     return candidates;
   }
 
-  const Exit& exitOf(const Tail& tail) const { return index_.exitOf(tail); }
-  Op opAt(u32 position) const { return code_.instrs[position].op; }
+  Placement place() const {
+    if (chosen_.size() < 2) return {};
+    if (coversAllExits()) return {kNone, savedBySharing(chosen_.size())};
+    Placement best = placeIn(index_.blockOf(destination()).lastArm);
+    u32 host = exitOf(chosen_.back()).arm;
+    for (int distance = 0; distance < kMaxHostDistance && host != kNone; ++distance) {
+      const Placement nearer = placeIn(host);
+      if (nearer.saving > best.saving) best = nearer;
+      if (index_.arm(host).start <= chosen_.front().start) break;
+      host = index_.arm(host).parent;
+    }
+    return best;
+  }
 
   bool coversAllExits() const {
-    const u32 label = exitOf(chosen_.front()).label;
-    const BlockExtent& block = index_.extentOf(label);
-    return label != kBodyLabel && opAt(block.opener) != Op::Loop &&
-           chosen_.size() == block.exitCount &&
+    const u32 label = destination();
+    const BlockExtent& block = index_.blockOf(label);
+    return label != kBodyLabel && (block.kind == Op::Block || block.kind == Op::If) &&
+           roles_[label] == Role::None && typing_.paramsOf(label).empty() &&
+           chosen_.size() == block.exitCount && chosen_.front().scopeEnd > block.end &&
            std::ranges::none_of(chosen_, [&](const Tail& tail) { return exitOf(tail).isIndirect; });
   }
 
-  // Drops the chosen tails that the merge cannot serve, and returns the bytes that it would save.
-  int narrowAndPrice() {
-    if (chosen_.size() < 2) return 0;
-    const auto bytes = static_cast<int>(chosen_.front().bytes);
-    if (coversAllExits()) return bytes * static_cast<int>(chosen_.size() - 1);
-
-    const u32 label = exitOf(chosen_.front()).label;
-    const BlockExtent& block = index_.extentOf(label);
-    const bool fallsThrough = !infoOf(opAt(block.end - 1)).isPolymorphic;
-    if (isRetyped_[label] ||
-        (fallsThrough && label != kBodyLabel && opAt(block.opener) == Op::Loop)) {
-      return 0;
-    }
-    std::erase_if(chosen_, [&](const Tail& tail) { return tail.start < block.lastArm; });
-    int saving = -bytes - kBlockBytes;
-    bool hasLastExit = false;
-    for (const Tail& tail : chosen_) {
-      const u32 position = exitOf(tail).position;
-      const bool isLast = position + !endsArm(opAt(position)) == block.end;
-      hasLastExit |= isLast;
-      saving += bytes + bytesOfExit(position) - (isLast ? 0 : kBranchBytes);
-    }
-    if (fallsThrough && !hasLastExit) saving -= label == kBodyLabel ? 1 : kBranchBytes;
-    if (!chosen_.empty() && exitOf(chosen_.front()).isTrap) --saving;
-    if (label != kBodyLabel && opAt(block.opener) == Op::Loop) saving -= kBranchBytes;
-    return saving;
+  int savedBySharing(size_t copies) const {
+    const Tail& tail = chosen_.front();
+    const int spilled = std::max(static_cast<int>(tail.inputs) - 1, 0);
+    const auto count = static_cast<int>(copies);
+    return static_cast<int>(tail.bytes) * (count - 1) - spilled * kLocalAccessBytes * (count + 1);
   }
 
-  int bytesOfExit(u32 position) const {
-    if (endsArm(opAt(position))) return 0;
-    return opAt(position) == Op::Br ? kBranchBytes : 1;
+  // The chosen tails that lie in an arm. The last one must.
+  std::span<const Tail> chosenIn(const ArmExtent& arm) const {
+    return {std::ranges::lower_bound(chosen_, arm.start, {}, &Tail::start), chosen_.end()};
+  }
+
+  Placement placeIn(u32 host) const {
+    const ArmExtent& arm = index_.arm(host);
+    const std::span<const Tail> tails = chosenIn(arm);
+    const bool isLoop = index_.blockOf(arm.label).kind == Op::Loop;
+    if (tails.size() < 2 || arm.hasInputs || roles_[arm.label] == Role::Retyped) return {};
+    if (tails.front().scopeEnd < arm.end) return {};
+    const Exit& last = exitOf(tails.back());
+    const bool endsHost = last.position + !endsArm(opAt(last.position)) == arm.end;
+    const bool needsWayAround = !endsHost && !endsPolymorphic(arm);
+    if (needsWayAround && isLoop) return {};
+    if (index_.blockOf(last.label).end < arm.end) return {};
+
+    int saving = savedBySharing(tails.size()) - kBlockBytes;
+    for (const Tail& tail : tails) saving += bytesOfExit(exitOf(tail)) - kBranchBytes;
+    if (endsHost) return {host, saving + kBranchBytes - bytesOfExit(last)};
+    if (needsWayAround) saving -= bytesOfBranch(arm.label);
+    const bool fallsToDestination = arm.label == last.label && !isLoop && !last.isTrap;
+    return {host, saving - (fallsToDestination ? 0 : bytesOfBranch(last.label))};
+  }
+
+  bool endsPolymorphic(const ArmExtent& arm) const {
+    return infoOf(opAt(arm.end - 1)).isPolymorphic;
+  }
+
+  static int bytesOfBranch(u32 label) { return label == kBodyLabel ? 1 : kBranchBytes; }
+  int bytesOfExit(const Exit& exit) const {
+    return endsArm(opAt(exit.position)) ? 0 : bytesOfBranch(exit.label);
   }
 
   // The tail and its exit.
@@ -127,116 +162,105 @@ class TailMerger {
       if (overlaps || std::ranges::contains(claimsOf(tail), 1)) continue;
       if (chosen_.empty() || index_.areEqual(chosen_.front(), tail)) chosen_.push_back(tail);
     }
-    if (narrowAndPrice() <= 0) return;
-    const std::optional<BlockType> input = inputOf(chosen_.front());
-    if (!input) return;
-    for (const Tail& tail : chosen_) std::ranges::fill(claimsOf(tail), 1);
-    if (coversAllExits()) {
-      moveBehindBlock(*input);
+    const Placement placement = place();
+    if (placement.saving <= 0 || !findInputs(chosen_.front())) return;
+    if (placement.host == kNone) {
+      moveBehindBlock();
     } else {
-      shareAtEndOfArm(*input);
+      shareAtEndOf(index_.arm(placement.host));
     }
-    for (const Tail& tail : chosen_) removals_.emplace_back(tail.start, exitOf(tail).position);
   }
 
   static Instr branchFor(const Exit& exit) {
     return exit.isTrap ? Instr::of(Op::Unreachable) : Instr::of(Op::Br, exit.label);
   }
 
-  // What the tail takes from the code before it, as a block's type. A reference will not do: the
-  // type that its consumer declares may be too wide for the code after that.
-  std::optional<BlockType> inputOf(const Tail& tail) const {
+  // Returns false if they are not all numbers: the type that the consumer of a reference declares
+  // may be too wide for the code after that.
+  bool findInputs(const Tail& tail) {
     StackSignature signature;
     for (u32 position = tail.start; position < exitOf(tail).position; ++position) {
       const Instr& instr = code_.instrs[position];
       signature.append(typing_.signatureOf(instr));
-      if (opensBlock(instr.op)) position = index_.extentOf(instr.b).end;
+      if (opensBlock(instr.op)) position = index_.blockOf(instr.b).end;
     }
     signature.append(typing_.signatureOf(branchFor(exitOf(tail))));
-    if (signature.params.empty()) return BlockType();
-    const Type type = signature.params.front();
-    if (type == Type::Bottom || type.isReference()) return std::nullopt;
-    return BlockType(type);
+    inputs_ = std::move(signature.params);
+    return code_.locals.size() + inputs_.size() <= kMaxLocals &&
+           std::ranges::none_of(
+               inputs_, [](Type type) { return type == Type::Bottom || type.isReference(); });
   }
 
-  void insertTail(u32 before, Slot slot) {
-    const Tail& tail = chosen_.back();
-    for (u32 position = tail.start; position < exitOf(tail).position; ++position) {
-      insertions_.push_back({before, slot, code_.instrs[position]});
-    }
+  BlockType resultType() const {
+    return inputs_.empty() ? BlockType() : BlockType(inputs_.front());
   }
 
-  void moveBehindBlock(BlockType input) {
-    const u32 label = exitOf(chosen_.front()).label;
-    const BlockExtent& block = index_.extentOf(label);
-    code_.instrs[block.opener].a = input.bits();
-    isRetyped_[label] = true;
-    insertTail(block.end + 1, Slot::BehindBlock);
-  }
-
-  void shareAtEndOfArm(BlockType input) {
-    const Exit& exit = exitOf(chosen_.back());
-    const BlockExtent& block = index_.extentOf(exit.label);
-    const u32 shared = code_.newLabel();
-    openers_.push_back({block.lastArm, Slot::Opener, Instr::of(Op::Block, input.bits(), shared)});
-    for (const Tail& tail : chosen_) {
-      const u32 position = exitOf(tail).position;
-      const Instr branch = Instr::of(Op::Br, shared).at(code_.instrs[position].loc);
-      insertions_.push_back({position, Slot::Branch, branch});
+  // Puts one copy before `position`, and leaves in each old place only the sets of its inputs.
+  void moveTails(std::span<const Tail> tails, u32 position, Rank rank) {
+    const auto firstLocal = static_cast<u32>(code_.locals.size());
+    for (size_t i = 1; i < inputs_.size(); ++i) {
+      insertions_.add(position, Instr::of(Op::LocalGet, static_cast<u32>(code_.locals.size())),
+                      rank);
+      code_.locals.push_back(inputs_[i]);
     }
-    insertions_.push_back({block.end, Slot::Fallthrough, Instr::of(Op::Br, exit.label)});
-    insertions_.push_back({block.end, Slot::SharedCopy, Instr::of(Op::End)});
-    insertTail(block.end, Slot::SharedCopy);
-    const SourceLoc loc = code_.instrs[exit.position].loc;
-    insertions_.push_back({block.end, Slot::SharedCopy, branchFor(exit).at(loc)});
-  }
-
-  void applyInsertions() {
-    for (const auto [start, end] : removals_) {
-      std::fill(code_.instrs.begin() + start, code_.instrs.begin() + end, Instr());
+    for (u32 from = tails.back().start; from < exitOf(tails.back()).position; ++from) {
+      insertions_.add(position, code_.instrs[from], rank);
     }
-    // The block that was closed first is opened last.
-    insertions_.insert(insertions_.end(), openers_.rbegin(), openers_.rend());
-    std::vector<KeyedIndex> order(insertions_.size());
-    for (u32 i = 0; i < order.size(); ++i) {
-      order[i] = {u64{insertions_[i].position} << 8 | static_cast<u8>(insertions_[i].slot), i};
-    }
-    sortByKey(order);
-    std::vector<Instr> out;
-    out.reserve(code_.instrs.size() + insertions_.size());
-    auto next = order.begin();
-    for (u32 position = 0; position < code_.instrs.size(); ++position) {
-      for (; next != order.end() && insertions_[next->index].position == position; ++next) {
-        out.push_back(insertions_[next->index].instr);
+    for (const Tail& tail : tails) {
+      std::ranges::fill(claimsOf(tail), 1);
+      const u32 exit = exitOf(tail).position;
+      std::fill(&code_.instrs[tail.start], &code_.instrs[exit], Instr());
+      for (auto local = static_cast<u32>(code_.locals.size()); local-- > firstLocal;) {
+        insertions_.add(exit, Instr::of(Op::LocalSet, local), kBranch);
       }
-      out.push_back(code_.instrs[position]);
     }
-    code_.instrs.swap(out);
+  }
+
+  void moveBehindBlock() {
+    const BlockExtent& block = index_.blockOf(destination());
+    code_.instrs[block.opener].a = resultType().bits();
+    roles_[destination()] = Role::Retyped;
+    moveTails(chosen_, block.end + 1, kBehindBlock);
+  }
+
+  void shareAtEndOf(const ArmExtent& arm) {
+    const std::span<const Tail> tails = chosenIn(arm);
+    const Exit& exit = exitOf(tails.back());
+    const u32 shared = code_.newLabel();
+    roles_[arm.label] = Role::Host;
+    // The block that closes last must open first.
+    insertions_.add(arm.start, Instr::of(Op::Block, resultType().bits(), shared), kBranch - shared);
+    insertions_.add(arm.end, Instr::of(Op::Br, arm.label), kFallthrough);
+    insertions_.add(arm.end, Instr::of(Op::End), kSharedCopy);
+    moveTails(tails, arm.end, kSharedCopy);
+    insertions_.add(arm.end, branchFor(exit).at(code_.instrs[exit.position].loc), kSharedCopy);
+    for (const Tail& tail : tails) {
+      insertions_.add(exitOf(tail).position, Instr::of(Op::Br, shared), kBranch);
+    }
   }
 
   Code& code_;
   const FunctionTyping& typing_;
   const TailIndex& index_;
   std::vector<u8> isClaimed_;
-  std::vector<u8> isRetyped_;
+  std::vector<Role> roles_;
+  Insertions insertions_;
+  // Of the merge at hand.
   std::vector<Tail> chosen_;
-  std::vector<Insertion> insertions_;
-  std::vector<Insertion> openers_;
-  std::vector<std::pair<u32, u32>> removals_;
+  std::vector<Type> inputs_;
 };
 
 }  // namespace
 
 void mergeTails(Code& code, const StackContext& context) {
-  if (code.labelCount == kBodyLabel + 1) return;
-  FunctionTyping typing(context.module, context.function, code);
-  ControlOutline outline = pruneUnreachable(code, typing);
-  threadBranches(code, typing, outline);
-  const TailIndex index(context.module, code, typing, outline);
-  const size_t size = code.instrs.size();
-  TailMerger(code, typing, index).run();
-  if (code.instrs.size() != size) simplifyControl(code, context);
-  removeNops(code);
+  for (int round = 0; round < kMaxTailRounds && code.labelCount > kBodyLabel + 1; ++round) {
+    FunctionTyping typing(context.module, context.function, code);
+    ControlOutline outline = pruneUnreachable(code, typing);
+    threadBranches(code, typing, outline);
+    const TailIndex index(context.module, code, typing, outline);
+    if (!TailMerger(code, typing, index).run()) return removeNops(code);
+    simplifyControl(code, context);
+  }
 }
 
 }  // namespace whittle

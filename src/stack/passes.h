@@ -14,6 +14,7 @@ void removeDrops(Code& code, const StackContext& context);
 void applyPeepholes(Code& code, const StackContext& context);
 void mergeTails(Code& code, const StackContext& context);
 void formSelects(Code& code, const StackContext& context);
+void carryConstants(Code& code, const StackContext& context);
 void shortenConstants(Code& code, const StackContext& context);
 void typeEndlessBlocks(Code& code, const StackContext& context);
 void orderLocals(Code& code, const StackContext& context);

@@ -4,8 +4,10 @@
 //   if  br $l  end                 =>  br_if $l
 //   if  br $l  else B end          =>  br_if $l  block B end
 //   br_table $a $b                 =>  br_if $b  br $a
+//   br_table $a $a $a $b           =>  i32.const 3  i32.ge_u  br_if $b  br $a
 //
-// The last three need a label that carries nothing, since an untaken br_if leaves its values behind.
+// All but the first need a label that carries nothing, since an untaken br_if leaves its values
+// behind.
 
 #include <algorithm>
 #include <utility>
@@ -91,9 +93,25 @@ class UnreachablePruner {
     } else if (labels.size() == 2 && typing_.carriedTo(labels[0]).empty()) {
       branch(Op::BrIf, labels[1]);
       branch(Op::Br, labels[0]);
+    } else if (isRangeTest(labels)) {
+      emitPlain(Instr::of(Op::I32Const, static_cast<u32>(labels.size() - 1)).at(instr.loc));
+      emitPlain(Instr::of(Op::I32GeU).at(instr.loc));
+      branch(Op::BrIf, labels.back());
+      branch(Op::Br, labels[0]);
     } else {
       emitBranch(instr);
     }
+  }
+
+  // Whether all but the default go to one place, and a comparison is shorter: either the table is
+  // long, or that place is the end of this block, so that the `br` will go.
+  bool isRangeTest(std::span<const u32> labels) const {
+    constexpr size_t kLongTable = 6;
+    return labels.size() > 2 &&
+           (labels.size() >= kLongTable || labels[0] == frames_.back().label) &&
+           typing_.carriedTo(labels[0]).empty() &&
+           std::ranges::all_of(labels.first(labels.size() - 1),
+                               [&](u32 label) { return label == labels[0]; });
   }
 
   void emitPoint(const Instr& instr, u32 label, bool isExact) {
@@ -132,8 +150,8 @@ class UnreachablePruner {
     isLive_ = frame.folded != Folded::ToElse;
   }
 
-  // If the current arm is all of an `if` so far and is a lone branch out, replaces both with a br_if
-  // and returns the `if`.
+  // If the current arm is all of an `if` so far and is a lone branch out, replaces both with a
+  // br_if and returns the `if`.
   std::optional<Instr> foldLoneBranch() {
     const u32 label = frames_.back().label;
     if (out_.size() < 2 || out_[out_.size() - 2].op != Op::If) return std::nullopt;
@@ -177,11 +195,13 @@ class UnreachablePruner {
     const LabelFacts& facts = outline_.labels[frame.label];
     const bool isSkipped =
         frame.folded == Folded::ToElse || (facts.kind == Op::If && !facts.hasElse);
-    isLive_ |= frame.fallsThrough || isSkipped || (facts.kind != Op::Loop && isReached_[frame.label]);
+    isLive_ |=
+        frame.fallsThrough || isSkipped || (facts.kind != Op::Loop && isReached_[frame.label]);
     if (!isLive_) endless_ = frame.label;
   }
 
-  // With the dead code after an endless block gone, the stack may not be what the arm must end with.
+  // With the dead code after an endless block gone, the stack may not be what the arm must end
+  // with.
   void sealEndlessBlock(SourceLoc loc) {
     if (endless_ == kNone) return;
     const std::span<const Type> left = typing_.resultsOf(std::exchange(endless_, kNone));

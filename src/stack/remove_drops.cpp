@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "stack/flow.h"
+#include "stack/insertions.h"
 #include "stack/passes.h"
 
 namespace whittle {
@@ -25,13 +26,13 @@ class DropRemover {
       if (instr.op == Op::Drop) {
         const u32 left = discard(flow_.operandsOf(position));
         if (left == 0) instr = Instr();
-        if (left > 1) extraDrops_.insert(extraDrops_.end(), left - 1, position);
+        for (u32 extra = 1; extra < left; ++extra) extraDrops_.add(position, instr);
       } else if (infoOf(instr.op).isPolymorphic) {
         const std::span<const u32> operands = flow_.operandsOf(position);
         discard(operands.first(operands.size() - flow_.typing().arityOf(instr).pops));
       }
     }
-    insertExtraDrops();
+    extraDrops_.applyTo(code_);
     removeNops(code_);
   }
 
@@ -58,26 +59,11 @@ class DropRemover {
     return left;
   }
 
-  // Shifts the code from its end, repeating the drops that need it.
-  void insertExtraDrops() {
-    std::vector<Instr>& instrs = code_.instrs;
-    size_t from = instrs.size() - 1;
-    instrs.resize(instrs.size() + extraDrops_.size());
-    for (size_t to = instrs.size() - 1; !extraDrops_.empty(); --to) {
-      instrs[to] = instrs[from];
-      if (extraDrops_.back() == from) {
-        extraDrops_.pop_back();
-      } else {
-        --from;
-      }
-    }
-  }
-
   Code& code_;
   const Module& module_;
   StackFlow flow_;
   std::vector<u32> pending_;
-  std::vector<u32> extraDrops_;
+  Insertions extraDrops_;
 };
 
 // The drop of a call's result is by far the most common, and nothing can be done about it.

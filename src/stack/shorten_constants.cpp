@@ -5,13 +5,14 @@
 //   i64.const 0xffffffff       =>  i32.const -1  i64.extend_i32_u         6 bytes to 3
 //   i64.const 0x7ff << 52      =>  i64.const 0x7ff  i64.const 52  i64.shl
 //
-// The result has the same bits, so neither -0 nor a NaN comes from a conversion that could change it.
-// Optimizing compilers fold these back. Linear.
+// The result has the same bits, so neither -0 nor a NaN comes from a conversion that could change
+// it. Optimizing compilers fold these back. Linear.
 
 #include <bit>
 #include <cmath>
 #include <limits>
 
+#include "stack/insertions.h"
 #include "stack/passes.h"
 #include "wasm/binary.h"
 
@@ -26,7 +27,8 @@ using ConstantRecipe = std::array<Instr, 3>;
 
 std::optional<ConstantRecipe> recipeFromInteger(double value, Op convert) {
   const bool fits = std::abs(value) <= std::numeric_limits<i32>::max();
-  if (!fits || value != std::trunc(value) || (value == 0 && std::signbit(value))) return std::nullopt;
+  if (!fits || value != std::trunc(value) || (value == 0 && std::signbit(value)))
+    return std::nullopt;
   return ConstantRecipe{Instr::of(Op::I32Const, static_cast<u32>(static_cast<i32>(value))),
                         Instr::of(convert)};
 }
@@ -45,8 +47,9 @@ std::optional<ConstantRecipe> recipeForLong(u64 value) {
                           Instr::of(Op::I64ExtendI32U)};
   }
   const int shift = std::countr_zero(value);
-  return ConstantRecipe{Instr::ofWide(Op::I64Const, static_cast<u64>(static_cast<i64>(value) >> shift)),
-                        Instr::ofWide(Op::I64Const, shift), Instr::of(Op::I64Shl)};
+  return ConstantRecipe{
+      Instr::ofWide(Op::I64Const, static_cast<u64>(static_cast<i64>(value) >> shift)),
+      Instr::ofWide(Op::I64Const, shift), Instr::of(Op::I64Shl)};
 }
 
 std::optional<ConstantRecipe> recipeFor(const Instr& instr) {
@@ -67,21 +70,17 @@ bool isWorthComputing(const ConstantRecipe& recipe, const Instr& constant) {
 }  // namespace
 
 void shortenConstants(Code& code, const StackContext&) {
-  std::vector<Instr> out;
-  size_t copied = 0;
-  for (size_t position = 0; position < code.instrs.size(); ++position) {
-    const Instr& instr = code.instrs[position];
+  Insertions laterSteps;
+  for (u32 position = 0; position < code.instrs.size(); ++position) {
+    Instr& instr = code.instrs[position];
     const std::optional<ConstantRecipe> recipe = recipeFor(instr);
     if (!recipe || !isWorthComputing(*recipe, instr)) continue;
-    out.insert(out.end(), code.instrs.begin() + copied, code.instrs.begin() + position);
-    copied = position + 1;
-    for (const Instr& step : *recipe) {
-      if (step.op != Op::Nop) out.push_back(step.at(instr.loc));
+    instr = recipe->front().at(instr.loc);
+    for (const Instr& step : std::span(*recipe).subspan(1)) {
+      if (step.op != Op::Nop) laterSteps.add(position + 1, step.at(instr.loc));
     }
   }
-  if (copied == 0) return;
-  out.insert(out.end(), code.instrs.begin() + copied, code.instrs.end());
-  code.instrs.swap(out);
+  laterSteps.applyTo(code);
 }
 
 }  // namespace whittle

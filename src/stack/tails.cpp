@@ -11,6 +11,7 @@ namespace {
 
 // Tails hold whole blocks, so an instruction can be in those of many exits.
 constexpr u32 kMaxTailInstrs = 200;
+constexpr u32 kMaxTailInputs = 3;
 
 constexpr bool handlesExceptions(Op op) { return op == Op::Try || op == Op::TryTable; }
 
@@ -18,7 +19,7 @@ constexpr bool handlesExceptions(Op op) { return op == Op::Try || op == Op::TryT
 
 TailIndex::TailIndex(const Module& module, const Code& code, const FunctionTyping& typing,
                      const ControlOutline& outline)
-    : module_(module), code_(code), typing_(typing), extents_(code.labelCount) {
+    : module_(module), code_(code), typing_(typing), blocks_(code.labelCount) {
   findExits(outline);
   // An exit is worth a look only if another has the same destination and the same last instruction.
   std::vector<KeyedIndex> lastInstrs;
@@ -39,52 +40,56 @@ TailIndex::TailIndex(const Module& module, const Code& code, const FunctionTypin
 }
 
 void TailIndex::findExits(const ControlOutline& outline) {
-  u32 openTries = 0;
+  arms_.push_back({.label = kBodyLabel, .parent = kNone, .start = 0});
+  u32 arm = 0;
   for (const ControlPoint& point : outline.points) {
     const Instr& instr = code_.instrs[point.position];
-    const bool isTry = handlesExceptions(outline.labels[point.label].kind);
+    const LabelFacts& facts = outline.labels[point.label];
     if (opensBlock(instr.op)) {
-      const LabelFacts& facts = outline.labels[point.label];
-      extents_[point.label] = {.opener = point.position,
-                               .lastArm = point.position + 1,
-                               .exitCount = facts.uses + (facts.kind == Op::If && !facts.hasElse)};
-      openTries += isTry;
+      blocks_[point.label] = {.kind = facts.kind,
+                              .opener = point.position,
+                              .exitCount = facts.uses + (facts.kind == Op::If && !facts.hasElse)};
+      arm = startArm(point, arm);
     } else if (endsArm(instr.op)) {
-      addArmExits(point, outline, openTries > 0);
-      if (closesBlock(instr.op)) openTries -= isTry;
+      endArm(point, arm, facts);
+      arm = separatesArms(instr.op) ? startArm(point, arms_[arm].parent) : arms_[arm].parent;
     } else if (instr.op == Op::Br || instr.op == Op::Return || instr.op == Op::Unreachable) {
-      exits_.push_back({.position = point.position,
-                        .label = instr.op == Op::Br ? instr.a : kBodyLabel,
-                        .isTrap = instr.op == Op::Unreachable,
-                        .isInTry = openTries > 0});
+      const u32 label = instr.op == Op::Br ? instr.a : kBodyLabel;
+      exits_.push_back({point.position, label, arm, instr.op == Op::Unreachable});
     }
   }
-  std::erase_if(exits_, [&](const Exit& exit) {
-    const LabelFacts& facts = outline.labels[exit.label];
-    return facts.isPinned || handlesExceptions(facts.kind) || !typing_.paramsOf(exit.label).empty();
-  });
 }
 
-void TailIndex::addArmExits(const ControlPoint& point, const ControlOutline& outline,
-                            bool isInTry) {
+u32 TailIndex::startArm(const ControlPoint& point, u32 parent) {
+  BlockExtent& block = blocks_[point.label];
+  const Instr& start = code_.instrs[point.position];
+  block.lastArm = static_cast<u32>(arms_.size());
+  arms_.push_back({.label = point.label,
+                   .parent = parent,
+                   .start = point.position + 1,
+                   .isInTry = arms_[parent].isInTry || handlesExceptions(block.kind),
+                   .hasInputs = !typing_.armInputs(start, point.label).empty()});
+  return block.lastArm;
+}
+
+void TailIndex::endArm(const ControlPoint& point, u32 arm, const LabelFacts& facts) {
   const u32 position = point.position;
-  BlockExtent& extent = extents_[point.label];
-  if (separatesArms(code_.instrs[position].op)) extent.lastArm = position + 1;
-  extent.end = position;
+  arms_[arm].end = blocks_[point.label].end = position;
   if (position > 0 && infoOf(code_.instrs[position - 1].op).isPolymorphic) return;
-  ++extent.exitCount;
-  const LabelFacts& facts = outline.labels[point.label];
-  if (facts.kind != Op::Loop) exits_.push_back({position, point.label, false, false, isInTry});
+  ++blocks_[point.label].exitCount;
+  if (facts.kind != Op::Loop) exits_.push_back({position, point.label, arm});
   if (facts.continuation != point.label && facts.continuation != kNone) {
-    exits_.push_back({position, facts.continuation, false, true, isInTry});
+    exits_.push_back(
+        {.position = position, .label = facts.continuation, .arm = arm, .isIndirect = true});
   }
 }
 
 void TailIndex::addTails(u32 exitIndex) {
   const Exit& exit = exits_[exitIndex];
-  u32 missing = exit.isTrap ? 0 : static_cast<u32>(typing_.carriedTo(exit.label).size());
   u32 depth = 0;
-  Tail tail{.hash = mixHash(exit.label, exit.isTrap ? kNone : 0), .exit = exitIndex};
+  Tail tail{
+      .hash = mixHash(exit.label, exit.isTrap ? kNone : 0), .exit = exitIndex, .scopeEnd = kNone};
+  tail.inputs = exit.isTrap ? 0 : static_cast<u32>(typing_.carriedTo(exit.label).size());
   const u32 limit = exit.position - std::min(exit.position, kMaxTailInstrs);
   for (tail.start = exit.position; tail.start-- > limit;) {
     const Instr& instr = code_.instrs[tail.start];
@@ -94,26 +99,26 @@ void TailIndex::addTails(u32 exitIndex) {
     } else if (opensBlock(instr.op) || instr.op == Op::Else) {
       if (depth == 0) return;
       depth -= opensBlock(instr.op);
+    } else if ((instr.op == Op::Br || instr.op == Op::BrIf) &&
+               blocks_[instr.a].end >= exit.position) {
+      tail.scopeEnd = std::min(tail.scopeEnd, blocks_[instr.a].end);
     }
     const Instr key = comparable(tail.start, exit);
     tail.hash = mixHash(mixHash(tail.hash, static_cast<u64>(key.op)), key.wide());
     tail.bytes += encodedSize(instr, &code_);
     if (depth > 0) continue;
     const Arity arity = typing_.arityOf(instr);
-    if (arity.pushes > missing) return;
-    missing += arity.pops - arity.pushes;
-    if (missing <= 1) tails_.push_back(tail);
+    if (arity.pushes > tail.inputs) return;
+    tail.inputs += arity.pops - arity.pushes;
+    if (tail.inputs <= kMaxTailInputs) tails_.push_back(tail);
   }
 }
 
 bool TailIndex::canMove(const Instr& instr, const Exit& exit) const {
   if (accessesLocal(instr.op)) return code_.locals[instr.a].isDefaultable();
-  if (exit.isInTry && module_.effectsOf(instr).hasAny(Effect::Throws)) return false;
-  if (instr.op == Op::Br || instr.op == Op::BrIf) {
-    const BlockExtent& target = extents_[instr.a];
-    return target.end < exit.position || target.end >= extents_[exit.label].end;
-  }
-  if (instr.op == Op::End || instr.op == Op::Else) return true;
+  if (arms_[exit.arm].isInTry && module_.effectsOf(instr).hasAny(Effect::Throws)) return false;
+  if (instr.op == Op::Br || instr.op == Op::BrIf || instr.op == Op::End || instr.op == Op::Else)
+    return true;
   if (opensBlock(instr.op)) return !handlesExceptions(instr.op);
   const Immediate immediate = infoOf(instr.op).immediate;
   return !endsArm(instr.op) && immediate != Immediate::Label &&
@@ -124,8 +129,8 @@ bool TailIndex::canMove(const Instr& instr, const Exit& exit) const {
 Instr TailIndex::comparable(u32 position, const Exit& exit) const {
   Instr instr = code_.instrs[position];
   if (opensBlock(instr.op)) instr.b = 0;
-  if ((instr.op == Op::Br || instr.op == Op::BrIf) && extents_[instr.a].end < exit.position) {
-    instr.b = exit.position - extents_[instr.a].end;
+  if ((instr.op == Op::Br || instr.op == Op::BrIf) && blocks_[instr.a].end < exit.position) {
+    instr.b = exit.position - blocks_[instr.a].end;
     instr.a = 0;
   }
   return instr;

@@ -12,30 +12,42 @@ namespace whittle {
 struct Exit {
   u32 position;  // Of a br, return or unreachable, or of what ends an arm that falls through.
   u32 label;     // The destination. The body's for a trap.
+  u32 arm;
   bool isTrap = false;
   // It falls off the end of an inner block, after which only the destination follows.
   bool isIndirect = false;
-  bool isInTry = false;
 };
 
-// The code from `start` up to an exit, which pops at most one value that it did not push.
+// The code from `start` up to an exit.
 struct Tail {
   u64 hash;  // Of the code and the destination.
   u32 exit;
   u32 start;
   u32 bytes;
+  u32 inputs;  // How many values it takes from the code before it.
+  // The first `end` after which some label that it names is out of scope.
+  u32 scopeEnd;
+};
+
+struct ArmExtent {
+  u32 label;
+  u32 parent;  // kNone for the body.
+  u32 start;   // The position of its first instruction.
+  u32 end = 0;
+  bool isInTry = false;
+  bool hasInputs = false;
 };
 
 struct BlockExtent {
-  u32 opener = kNone;  // kNone for the body.
-  u32 lastArm = 0;     // The position of the first instruction in it.
+  Op kind = Op::Block;
+  u32 opener = kNone;
   u32 end = 0;
+  u32 lastArm = 0;
   u32 exitCount = 0;  // Of any kind, with the missing `else` of an `if`.
 };
 
-// Holds only tails that could run at the end of their destination's block just as well: they name
-// no label that is out of scope there, use no local without a default, and throw nothing inside a
-// try.
+// Holds only tails that could run in an enclosing arm just as well, given their labels: they use no
+// local without a default, and throw nothing inside a try.
 class TailIndex {
  public:
   TailIndex(const Module& module, const Code& code, const FunctionTyping& typing,
@@ -44,13 +56,15 @@ class TailIndex {
   // Only those whose hash another has. They are adjacent, and in the order of the code.
   std::span<const Tail> tails() const { return tails_; }
   const Exit& exitOf(const Tail& tail) const { return exits_[tail.exit]; }
-  const BlockExtent& extentOf(u32 label) const { return extents_[label]; }
+  const BlockExtent& blockOf(u32 label) const { return blocks_[label]; }
+  const ArmExtent& arm(u32 index) const { return arms_[index]; }
 
   bool areEqual(const Tail& first, const Tail& second) const;
 
  private:
   void findExits(const ControlOutline& outline);
-  void addArmExits(const ControlPoint& point, const ControlOutline& outline, bool isInTry);
+  u32 startArm(const ControlPoint& point, u32 parent);
+  void endArm(const ControlPoint& point, u32 arm, const LabelFacts& facts);
   void addTails(u32 exitIndex);
   bool canMove(const Instr& instr, const Exit& exit) const;
   Instr comparable(u32 position, const Exit& exit) const;
@@ -58,7 +72,8 @@ class TailIndex {
   const Module& module_;
   const Code& code_;
   const FunctionTyping& typing_;
-  std::vector<BlockExtent> extents_;
+  std::vector<BlockExtent> blocks_;
+  std::vector<ArmExtent> arms_;
   std::vector<Exit> exits_;
   std::vector<Tail> tails_;
 };

@@ -40,7 +40,9 @@ class FunctionWriter {
     this.tailOdds = random.pick([1, 1, 2, 6]);
     this.exitOdds = random.pick([2, 4, 8]);
     this.leafWeight = random.pick([1, 2, 5]);
-    this.ending = random.pick([
+    this.endingOperands = random.pick([1, 1, 3]);
+    this.ending = "i32.const 9000 i32.xor i32.sub ".repeat(this.endingOperands - 1);
+    this.ending += random.pick([
       `local.set ${this.local()}`,
       `i32.const 700 i32.add call $risky local.set ${this.local()}`,
       `local.set ${this.local()} local.get 0 if local.get 1 br_if 0 local.get 2 call $log drop end`,
@@ -53,7 +55,8 @@ class FunctionWriter {
   }
 
   tail() {
-    return `${this.random.below(2) ? "local.get 1" : this.value()} ${this.ending}`;
+    const operand = () => (this.random.below(2) ? "local.get 1" : this.value());
+    return `${Array.from({ length: this.endingOperands }, operand).join(" ")} ${this.ending}`;
   }
 
   /** Takes one of `leaves`, or above the depth limit one of `branches` too. */
@@ -80,6 +83,8 @@ class FunctionWriter {
       () => `${this.value()} ${this.random.pick(["call $log", "call $risky", "i32.load8_u"])}`,
       () => `${this.value()} ${this.statement()}`,
       () => this.construct(1),
+      () =>
+        `${this.value()} if (result i32) ${constant()} else ${this.inBlock(1, () => this.value())} end`,
       () => `${this.value()} if (result i32) ${simple()} else ${simple()} end`,
     ]);
   }
@@ -100,40 +105,44 @@ class FunctionWriter {
     );
   }
 
+  inBlock(carries, write) {
+    this.labels.push(carries);
+    const text = write();
+    this.labels.pop();
+    return text;
+  }
+
   /** Each way back to a loop's start burns fuel there, so every function ends. */
   construct(results) {
     const type = results ? "(result i32)" : "";
     const arm = () => this.arm(results);
-    const labelled = (carries, write) => {
-      this.labels.push(carries);
-      const text = write();
-      this.labels.pop();
-      return text;
-    };
     const burn = "local.get $fuel i32.const 1 i32.sub local.tee $fuel i32.eqz if unreachable end";
-    const block = () => labelled(results, () => `block ${type} ${arm()} end`);
+    const block = () => this.inBlock(results, () => `block ${type} ${arm()} end`);
     const branch = () =>
       this.value() +
-      labelled(results, () => {
+      this.inBlock(results, () => {
         const hasElse = results || this.random.below(2);
         return ` if ${type} ${arm()} ${hasElse ? `else ${arm()}` : ""} end`;
       });
-    const loop = () => labelled(0, () => `loop ${type} ${burn} ${arm()} end`);
+    const loop = () => this.inBlock(0, () => `loop ${type} ${burn} ${arm()} end`);
     const withParameter = () =>
       this.value() +
-      labelled(results, () => ` block (param i32) ${type} local.set ${this.local()} ${arm()} end`);
+      this.inBlock(
+        results,
+        () => ` block (param i32) ${type} local.set ${this.local()} ${arm()} end`,
+      );
     const guarded = () => {
       if (this.exceptions === "table") {
         const handler = this.labelCarrying(0);
         const clause = handler === undefined ? "" : `(catch_all ${handler})`;
-        return labelled(results, () => `try_table ${type} ${clause} ${arm()} end`);
+        return this.inBlock(results, () => `try_table ${type} ${clause} ${arm()} end`);
       }
       if (this.random.below(3) === 0) {
         const target = this.random.below(this.labels.length);
-        return labelled(results, () => `try ${type} ${arm()} delegate ${target}`);
+        return this.inBlock(results, () => `try ${type} ${arm()} delegate ${target}`);
       }
       const catches = () => `catch $error local.set ${this.local()} ${arm()}`;
-      return labelled(results, () => `try ${type} ${arm()} ${catches()} end`);
+      return this.inBlock(results, () => `try ${type} ${arm()} ${catches()} end`);
     };
     return this.random.pick([block, block, branch, branch, branch, loop, withParameter, guarded])();
   }
@@ -157,9 +166,12 @@ class FunctionWriter {
   }
 
   conditionalBranch() {
-    const carries = Number(this.random.below(4) === 0);
+    const carries = Number(this.random.below(3) === 0);
     const label = this.labelCarrying(carries);
     if (label === undefined) return "nop";
+    if (carries && this.random.below(2)) {
+      return `${this.value()} if i32.const ${this.random.below(2)} br ${label + 1} end`;
+    }
     if (carries) return `${this.value()} ${this.value()} br_if ${label} drop`;
     return `${this.value()} br_if ${label}`;
   }

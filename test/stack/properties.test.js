@@ -11,6 +11,7 @@ const PASSES = [
   "peephole",
   "form-selects",
   "merge-tails",
+  "carry-constants",
   "type-endless-blocks",
   "order-locals",
 ];

@@ -145,3 +145,20 @@
 ;;     br_if 0
 ;;     i32.const 2
 ;;     call $note)
+
+;; Arms that cannot be a select swap to lose an eqz.
+;; run: f(0), f(1)
+;; calls: note(1), note(2)
+;; lacks: i32.eqz
+(func $f (export "f") (param i32)
+  (if (i32.eqz (local.get 0)) (then (call $note (i32.const 1))) (else (call $note (i32.const 2)))))
+;; expect: code 19 -> 18 bytes
+;;   (func $f (param i32)
+;;     local.get 0
+;;     if
+;;       i32.const 2
+;;       call $note
+;;     else
+;;       i32.const 1
+;;       call $note
+;;     end)

@@ -124,28 +124,23 @@
     (call $note (i32.const 2))
     (br_if $skip (global.get $g)) (call $note (i32.const 100000)) (return (i32.const 1)))
   (i32.const 2))
-;; expect: code 44 -> 41 bytes
+;; expect: code 44 -> 31 bytes
 ;;   (func $f (param i32) (result i32)
-;;     block
-;;       block
-;;         local.get 0
-;;         if
-;;           global.get $g
-;;           br_if 1
-;;           br 2
-;;         end
-;;         i32.const 2
-;;         call $note
-;;         global.get $g
-;;         i32.eqz
-;;         br_if 1
-;;       end
+;;     local.get 0
+;;     i32.eqz
+;;     if
 ;;       i32.const 2
+;;       call $note
+;;     end
+;;     global.get $g
+;;     i32.eqz
+;;     if
+;;       i32.const 100000
+;;       call $note
+;;       i32.const 1
 ;;       return
 ;;     end
-;;     i32.const 100000
-;;     call $note
-;;     i32.const 1)
+;;     i32.const 2)
 
 ;; A call that throws does not leave its try.
 ;; run: f(0) = 2, f(1) = 2
@@ -199,4 +194,62 @@
 ;;       local.get 1
 ;;       i31.get_s
 ;;     end
+;;     call $note)
+
+;; A tail takes several values from the code before it.
+;; run: f(0), f(1)
+;; has: local.set
+(func $f (export "f") (param i32)
+  (if (local.get 0)
+    (then
+      (i32.const 8) (i32.const 1)
+      (call $note (i32.const 100000)) (call $note (i32.const 200000)) (i32.store))
+    (else
+      (i32.const 4) (i32.const 2)
+      (call $note (i32.const 100000)) (call $note (i32.const 200000)) (i32.store))))
+;; expect: code 48 -> 41 bytes
+;;   (func $f (param i32)
+;;     (local i32)
+;;     local.get 0
+;;     if (result i32)
+;;       i32.const 8
+;;       i32.const 1
+;;       local.set 1
+;;     else
+;;       i32.const 4
+;;       i32.const 2
+;;       local.set 1
+;;     end
+;;     local.get 1
+;;     i32.const 100000
+;;     call $note
+;;     i32.const 200000
+;;     call $note
+;;     i32.store)
+
+;; Identical cases of a switch become one, within the scope of their label.
+;; run: f(0), f(1), f(2)
+(func $f (export "f") (param i32)
+  (block $default
+    (block $second
+      (block $first (br_table $first $second $default (local.get 0)))
+      (br_if $default (global.get $g)) (call $note (i32.const 100000)) (return))
+    (br_if $default (global.get $g)) (call $note (i32.const 100000)) (return))
+  (call $note (i32.const 2)))
+;; expect: code 46 -> 32 bytes
+;;   (func $f (param i32)
+;;     block
+;;       block
+;;         local.get 0
+;;         i32.const 2
+;;         i32.ge_u
+;;         br_if 1
+;;       end
+;;       global.get $g
+;;       br_if 0
+;;       i32.const 100000
+;;       call $note
+;;       return
+;;     end
+;;     i32.const 2
 ;;     call $note)

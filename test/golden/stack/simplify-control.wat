@@ -377,3 +377,20 @@
 ;;       return
 ;;     end
 ;;     unreachable)
+
+;; A table with one target besides its default is a comparison.
+;; run: f(0), f(2), f(3), f(-1)
+;; calls: note(1), note(1)
+;; lacks: br_table
+(func $f (export "f") (param i32)
+  (block $default
+    (block $case (br_table $case $case $case $default (local.get 0)))
+    (call $note (i32.const 1))))
+;; expect: code 22 -> 15 bytes
+;;   (func $f (param i32)
+;;     local.get 0
+;;     i32.const 3
+;;     i32.ge_u
+;;     br_if 0
+;;     i32.const 1
+;;     call $note)

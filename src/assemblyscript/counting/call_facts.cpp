@@ -226,7 +226,8 @@ void CallFacts::describeCount(const Function& fn, Value call, const Origins& ori
   const u32 frees = traitOf(fn.index(), Trait::Frees), moves = traitOf(fn.index(), Trait::Moves);
   const Value object = fn.operand(call, 0);
   if (runtime_.isRelease(fn, call)) {
-    if (!holds.isBalanced(object)) return facts_.state(traitOf(fn.index(), Trait::Lowers));
+    if (!holds.isBalanced(object) || runtime_.allocatorCollects)
+      return facts_.state(traitOf(fn.index(), Trait::Lowers));
     // One more count on an object that had one frees nothing when it ends.
     if (!runtime_.isRetain(fn, object)) return facts_.state(frees);
     const Origin retained = origins[fn.operand(object, 0)];

@@ -41,6 +41,7 @@ struct CountedRuntime {
   u32 heapBase = 0;
   u32 headerSize = 0;
   bool hasCycles = false;  // asc leaves the cycle collector out when no class can form a cycle.
+  // Before 0.17. Then a release may collect too, as it allocates the buffer of cycle candidates.
   bool allocatorCollects = false;
 };
 

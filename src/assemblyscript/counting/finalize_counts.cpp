@@ -168,7 +168,8 @@ void removeLocalObjects(Function& fn, const CountedRuntime& runtime, const CallF
     if (object.findUses(users, origins)) objects.push_back(std::move(object));
   });
   if (objects.empty()) return;
-  for (LocalObject& object : objects) object.remove(context.notes);
+  // From the last, so that splitting a block never moves an instruction twice.
+  for (; !objects.empty(); objects.pop_back()) objects.back().remove(context.notes);
   fn.orderBlocks();
   promoteVariables(fn, context);
 }

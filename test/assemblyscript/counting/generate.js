@@ -2,7 +2,7 @@
 
 import { seededRandom } from "../../harness/random.js";
 
-const FUNCTIONS = 14;
+const FUNCTIONS = 36;
 const MAX_DEPTH = 2;
 
 /** With `cycles`, a Cell can point at a Cell. Without, asc leaves the cycle collector out. */
@@ -34,6 +34,14 @@ let shelf = new Shelf();
 let current = new Cell(new Leaf(4));
 function either(first: Cell | null, second: Cell): Cell { if (first) return first!; return second; }
 function fresh(): Cell { return new Cell(new Leaf(sum & 255)); }
+function restock(): void { current = fresh(); shelf = new Shelf(); }
+function uncountedLeaf(): usize {
+  let leaf: usize;
+  if (isDefined(__new)) leaf = __new(4, idof<Leaf>());
+  else leaf = __alloc(4, idof<Leaf>());
+  store<i32>(leaf, 9);
+  return leaf;
+}
 function takeCurrent(): Cell { let old = current; current = fresh(); return old; }
 `;
 
@@ -42,6 +50,7 @@ class Writer {
     this.random = seededRandom(seed);
     this.cycles = cycles;
     this.names = 0;
+    this.pointers = new Set();
   }
 
   /** Calls one of the choices; those that are false are left out. */
@@ -52,7 +61,7 @@ class Writer {
   call(scope) {
     const callee = this.random.pick(scope.callees);
     const flat = { ...scope, callees: [], depth: MAX_DEPTH };
-    const target = this.random.int(5) === 0 ? `${callee}Pointer` : callee;
+    const target = this.pointers.has(callee) ? `${callee}Pointer` : callee;
     return `${target}(${this.cell(flat)}, ${this.leaf(flat)})`;
   }
 
@@ -69,8 +78,8 @@ class Writer {
       () => "fresh()",
       !scope.isQuiet && (() => "takeCurrent()"),
       nests && (() => `<Cell>new ${this.random.pick(["Cell", "Wide"])}(${this.leaf(inner)})`),
-      // Both compilers forget to retain an arm that is a local, so none is.
-      nests && (() => `(flip() ? ${shared()} : either(null, ${this.cell(inner)}))`),
+
+      nests && (() => `either(${this.cell(inner)}, ${local()})`),
       nests && (() => `either(${this.cycles ? `${local()}.next` : "shelf.spare"}, ${local()})`),
       nests && scope.callees.length > 0 && (() => this.call(scope)),
     );
@@ -92,6 +101,8 @@ class Writer {
       `${to}.leaf = ${from}.leaf;`,
       `${to}.setLeaf(new Leaf(sum & 127));`,
       "current = fresh(); shelf = new Shelf();",
+      "restock();",
+      "restock();",
       ...(this.cycles
         ? [`${to}.next = ${from};`, `${from}.next = ${from};`, `${to}.next = null;`, "__collect();"]
         : []),
@@ -103,7 +114,9 @@ class Writer {
     const inner = { ...scope, nesting: scope.nesting + 1 };
     const nests = scope.nesting < MAX_DEPTH;
     const declare = () => {
-      const [name, value] = [`c${this.names++}`, this.cell(scope)];
+      const name = `c${this.names++}`;
+      // Both compilers miscount ternaries in most other places.
+      const value = this.random.int(6) === 0 ? "flip() ? current : fresh()" : this.cell(scope);
       scope.cells = [...scope.cells, name];
       return `let ${name} = ${value};`;
     };
@@ -131,15 +144,24 @@ class Writer {
   }
 
   function(name, isQuiet, callees) {
-    const scope = { cells: ["cell"], depth: 0, nesting: 0, isQuiet, callees };
+    // Most functions are small, so that one hazard alone often decides about a pair.
+    const isSmall = this.random.int(4) > 0;
+    const hasPointer = this.random.int(6) === 0;
+    if (hasPointer) this.pointers.add(name);
+    const nesting = isSmall ? MAX_DEPTH : 0;
+    const scope = { cells: ["cell"], depth: nesting / 2, nesting, isQuiet, callees };
     return `function ${name}(cell: Cell, leaf: Leaf): Cell {
-${this.block(scope, 2 + this.random.int(5))}
+${this.block(scope, 1 + this.random.int(isSmall ? 3 : 6))}
 see(leaf.value);
 return ${this.cell(scope)};
 }
-let ${name}Pointer = ${name};`;
+${hasPointer ? `let ${name}Pointer = ${name};` : ""}`;
   }
 }
+
+// How `run` passes each argument: held, read from a field, or at count 0.
+const CELL_ARGUMENTS = ["held", "current", "shelf.cell"];
+const LEAF_ARGUMENTS = ["leaf", "leaf", "current.leaf", "changetype<Leaf>(uncountedLeaf())"];
 
 /** The source of a program whose export `run` returns a checksum of the objects that it read. */
 export function generateProgram(seed, cycles) {
@@ -148,7 +170,10 @@ export function generateProgram(seed, cycles) {
   const functions = names.map((name, index) =>
     writer.function(name, index < FUNCTIONS / 3, names.slice(0, index)),
   );
-  const calls = names.map((name) => `see(${name}(held, leaf).value);`);
+  const { pick } = writer.random;
+  const calls = names.map(
+    (name) => `restock(); see(${name}(${pick(CELL_ARGUMENTS)}, ${pick(LEAF_ARGUMENTS)}).value);`,
+  );
   return `${prelude(cycles)}
 ${functions.join("\n")}
 export function run(): i32 {

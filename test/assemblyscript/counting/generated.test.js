@@ -32,8 +32,8 @@ describe.each(["0.9.4", "0.17.14"])("asc %s", (release) => {
       for (const settings of SETTINGS) {
         const { binary: optimized, report } = await optimize(watched, settings);
         expect({ settings, ...observe(optimized) }).toEqual({ settings, ...expected });
-        expect(report.removed.retain).toBeGreaterThan(10);
-        expect(report.removed.release).toBeGreaterThan(10);
+        expect(report.removed.retain).toBeGreaterThan(20);
+        expect(report.removed.release).toBeGreaterThan(20);
       }
     });
   });

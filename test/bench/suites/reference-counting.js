@@ -19,9 +19,9 @@ export default async function ({ engine, rounds, select, folder }) {
       return file;
     });
     // This release does not fill in template strings, so a checksum may differ from the corpus's.
-const { before, after } = await executedCounts(program, program.n);
-const workload = { ...program, checksum: before.result };
-const ran = await interleave(rounds, files, (file) => runProgram(workload, file, engine));
+    const { before, after } = await executedCounts(program, program.n);
+    const workload = { ...program, checksum: before.result };
+    const ran = await interleave(rounds, files, (file) => runProgram(workload, file, engine));
     const measured = mapValues(ran, (run, name) => ({ ...run, bytes: builds[name].binary.length }));
     return { ...measured, before, after };
   });

@@ -8,32 +8,20 @@
 namespace whittle {
 namespace {
 
-constexpr u32 kDefaultGranularity = 1024;
-
-// The integer constants that a function's arithmetic uses.
-std::vector<u64> constantsUsedBy(const Function& fn) {
-  std::vector<u64> constants;
-  forEachInst(fn, [&](Value value) {
-    for (const Value operand : fn.operands(value)) {
-      if (const auto bits = fn.asInteger(operand)) constants.push_back(*bits);
-    }
-  });
-  return constants;
-}
-
-// By default, `interrupt` works for 1024 * 200 / 100 steps and then sets the threshold to
-// total * 200 / 100 + 1024. The constants may or may not have been folded.
+// asc leaves the ASC_GC_* settings in `interrupt` as they were given. By default they are a
+// granularity of 1024 and two factors of 200, which it divides by 100.
 bool hasDefaultPace(const Function& interrupt) {
-  bool doubles = false;
+  bool isDefault = true;
   forEachInst(interrupt, [&](Value value) {
     const Op op = interrupt.op(value);
-    if (op != Op::I32Mul && op != Op::I64Mul && op != Op::I32Shl) return;
-    const Value factor = interrupt.operand(value, 1);
-    doubles |= interrupt.isInteger(factor, op == Op::I32Shl ? 1 : op == Op::I32Mul ? 2 : 200);
+    const bool divides = op == Op::I32DivU || op == Op::I64DivU || op == Op::I32RemU;
+    for (const Value operand :
+         interrupt.operands(value).first(divides ? 1 : interrupt.operands(value).size())) {
+      const u64 constant = interrupt.asInteger(operand).value_or(0);
+      isDefault = isDefault && (constant == 0 || constant == 200 || constant == 1024);
+    }
   });
-  const std::vector<u64> constants = constantsUsedBy(interrupt);
-  return doubles && std::ranges::count(constants, 2 * kDefaultGranularity) != 0 &&
-         std::ranges::count(constants, kDefaultGranularity) != 0;
+  return isDefault;
 }
 
 }  // namespace

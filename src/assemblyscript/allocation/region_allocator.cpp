@@ -27,8 +27,9 @@ namespace {
 
 // Small enough to stay in the processor's cache between being zeroed and being used.
 constexpr u32 kMaxRegionBytes = 8192;
-// A smaller free block is not worth making a region of.
-constexpr u32 kMinRegionBytes = 512;
+// A smaller free block is not worth making a region of. A higher limit is faster, but leaves holes
+// unused and spreads the survivors until no large block is left.
+constexpr u32 kMinRegionBytes = 128;
 // The smallest block, which a region always keeps for itself.
 constexpr u32 kRegionStubBytes = kBlockAlignment;
 // Only a heap below this size postpones a collection, or finishes one at once.
@@ -62,7 +63,7 @@ class RegionAllocator {
         newInOwnBlock_(addRoutine(program, "~whittle/newInOwnBlock", 2, 1)),
         closeRegion_(addRoutine(program, "~whittle/closeRegion", 0, 0)),
         freeRange_(addRoutine(program, "~whittle/freeRange", 2, 0)),
-        pace_(addRoutine(program, "~whittle/pace", 1, 0)) {}
+        pace_(addRoutine(program, "~whittle/pace", 0, 0)) {}
 
   void install() {
     writeTryNew();
@@ -74,7 +75,7 @@ class RegionAllocator {
     writeNew();
     closeRegionBeforeGrowing();
     sweepRuns();
-    for (const u32 function : {renewRegion_, newInOwnBlock_, pace_}) {
+    for (const u32 function : {renewRegion_, newInOwnBlock_, pace_, parts_.interrupt}) {
       program_.directives[function].neverInline = true;
     }
     pinFunction(program_, tryNew_);
@@ -148,37 +149,39 @@ class RegionAllocator {
     code.finish();
   }
 
-  // pace(size) runs the collector, if it is due, before `size` bytes are allocated.
+  // pace() runs the collector if it is due, unless a small heap still has room.
   void writePace() {
     Routine code(program_, pace_);
     const Word total = code.global(parts_.total);
-    const Word threshold = code.global(parts_.threshold);
+    code.when(total < code.global(parts_.threshold), [&] { code.leave(); });
     if (parts_.mayPostpone) {
-      const Word root = code.global(parts_.root);
-      code.when(root, [&] {
-        code.when(total < kSmallHeapBytes, [&] { paceSmallHeap(code, root, total, threshold); });
-      });
+      // The last quarter is for what is allocated while the collection runs.
+      const Word heapBytes = code.emit(Op::MemorySize, {}) * kPageBytes - runtime_.heapBase;
+      const Word hasRoom = total < code.min(threeQuartersOf(heapBytes), kSmallHeapBytes);
+      code.when(hasRoom & (code.global(parts_.state) == kCollectorIdle), [&] { code.leave(); });
     }
-    code.when(total >= threshold, [&] { code.call(parts_.interrupt); });
+    code.call(parts_.interrupt);
     code.leave();
     code.finish();
   }
 
-  void paceSmallHeap(Routine& code, Word root, Word total, Word threshold) {
-    const Word isIdle = code.global(parts_.state) == kCollectorIdle;
-    // The threshold is twice what survived, so a heap that is nearly all live grows instead.
-    code.when(isIdle & (total < threeQuartersOf(threshold)), [&] { code.leave(); });
-    const Word bytes = blockBytesFor(code.min(code.param(0), kMaxSearchedBytes));
-    code.when(code.call(parts_.searchBlock, {root, bytes}) == 0, [&] {
-      code.loop([&] {
-        code.call(parts_.interrupt);
-        code.stopIf(code.global(parts_.state) == kCollectorIdle);
+  // Finishes a small heap's collection if an object would not fit otherwise. The threshold is twice
+  // what last survived, so a heap that is nearly all live grows instead.
+  void collectRatherThanGrow(Routine& code, Word size) {
+    const Word total = code.global(parts_.total);
+    const Word mayHaveGarbage = total >= threeQuartersOf(code.global(parts_.threshold));
+    const Word root = code.global(parts_.root);
+    code.when(root, [&] {
+      code.when(mayHaveGarbage & (total < kSmallHeapBytes), [&] {
+        const Word bytes = blockBytesFor(code.min(size, kMaxSearchedBytes));
+        code.when(code.call(parts_.searchBlock, {root, bytes}) == 0, [&] {
+          code.loop([&] {
+            code.call(parts_.interrupt);
+            code.stopIf(code.global(parts_.state) == kCollectorIdle);
+          });
+        });
       });
-      code.leave();
     });
-    // The last quarter is for what is allocated while the collection runs.
-    const Word heapBytes = code.emit(Op::MemorySize, {}) * kPageBytes - runtime_.heapBase;
-    code.when(isIdle & (total < threeQuartersOf(heapBytes)), [&] { code.leave(); });
   }
 
   // renewRegion(size): whether it found a region with room for such an object.
@@ -188,7 +191,7 @@ class RegionAllocator {
     code.call(closeRegion_);
     const Word needed = blockBytesFor(size) + kRegionStubBytes;
     const Word wanted = code.max(needed, kMinRegionBytes);
-    code.call(pace_, {wanted});
+    code.call(pace_);
 
     const Word root = code.global(parts_.root);
     code.when(root, [&] {
@@ -212,22 +215,30 @@ class RegionAllocator {
                 [&] { code.set(allowed, kMaxRegionBytes); });
     }
     const Word limit = code.max(code.min(code.get(allowed), kMaxRegionBytes), needed);
-    const Word taken = code.min(blockBytesOf(code.load(block)), limit);
+    const Word available = blockBytesOf(code.load(block));
     code.call(parts_.removeBlock, {root, block});
-    code.call(parts_.prepareBlock, {root, block, taken - kBlockInfoBytes});
+    code.call(parts_.prepareBlock, {root, block, available - kBlockInfoBytes});
+    code.setGlobal(parts_.total, total + available);
 
-    // Sizes are multiples of the smallest block, so TLSF split off exactly the rest.
-    code.setGlobal(parts_.total, total + taken);
-    const Word floor = block + kRegionStubBytes;
+    // Taking the top lets the next region continue where this one ends, and keeps small objects
+    // away from large ones, which TLSF takes from the bottom.
+    const Word top = block + available;
+    const Word start = top - code.min(available, limit);
+    code.when(start != block, [&] {
+      code.store(start, 0, 0);
+      code.call(freeRange_, {block, start});
+    });
+    const Word floor = start + kRegionStubBytes;
     code.setGlobal(floor_, floor);
-    code.setGlobal(cursor_, block + taken);
-    code.emit(Op::MemoryFill, {floor, 0, taken - kRegionStubBytes});
+    code.setGlobal(cursor_, top);
+    code.emit(Op::MemoryFill, {floor, 0, top - floor});
   }
 
   // newInOwnBlock(size, id) is the original __new, with `pace` in place of `interrupt`.
   void moveOriginalNew() {
     Routine code(program_, newInOwnBlock_);
-    code.call(pace_, {code.param(0)});
+    code.call(pace_);
+    if (parts_.mayPostpone) collectRatherThanGrow(code, code.param(0));
     const Word object = code.call(runtime_.newObject, {code.param(0), code.param(1)});
     code.leave(object);
     code.finish();

@@ -200,6 +200,7 @@ void ReplacementPlan::addUses(ObjectShape& shape, u32 name) const {
     shape.obstacle = "shares a variable with an object of another class or size";
   }
   for (const ObjectUse& use : flow_.uses(name)) {
+    if (shape.obstacle != nullptr) return;
     if (use.touch == Touch::Compare && name >= allocationCount_) {
       const u32 other = flow_.indexOf(fn_.operand(use.user, 1 - use.index));
       if (other != kNone && other != name && shapeOf_[other] == shapeOf_[name]) {

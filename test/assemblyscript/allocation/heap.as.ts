@@ -56,7 +56,11 @@ let list: Node | null = null;
 export function growList(count: i32): i32 {
   for (let i = 0; i < count; i++) list = new Node(list, i);
   let sum = 0;
-  for (let node = list; node; node = node.next) sum += node.value;
+  let node = list;
+  while (node) {
+    sum += node.value;
+    node = node.next;
+  }
   return sum;
 }
 

@@ -1,0 +1,112 @@
+import path from "node:path";
+import { describe, expect, test } from "@jest/globals";
+import { compileAssemblyScript, optimize } from "../../harness/index.js";
+import { instantiate, outcomeOf } from "../host.js";
+
+const file = path.join(import.meta.dirname, "heap.as.ts");
+const PAGE = 65536;
+const STRING_ID = 2;
+const TUNED = ["--use", "ASC_GC_GRANULARITY=16", "--use", "ASC_GC_IDLEFACTOR=100"];
+
+async function build({ flags = [], release, ...options } = {}) {
+  const request = { file, release, flags: ["--exportRuntime", ...flags] };
+  const original = (await compileAssemblyScript(request)).binary;
+  const { binary, text } = await optimize(original, { debugNames: true, text: true, ...options });
+  return { original, binary, hasRegions: text.includes("~whittle/cursor") };
+}
+
+const pagesOf = (exports) => exports.memory.buffer.byteLength / PAGE;
+
+describe("the region allocator", () => {
+  test.each([
+    ["0.28.20", []],
+    ["0.28.20", TUNED],
+    ["0.27.37", ["--noAssert"]],
+    ["0.19.23", ["--enable", "bulk-memory"]],
+  ])("gives zeroed, separate blocks with asc %s %j", async (release, flags) => {
+    const { original, binary, hasRegions } = await build({ release, flags });
+    expect(hasRegions).toBe(true);
+    for (const slots of [4, 300]) {
+      const [before, after] = [original, binary].map((bytes) => instantiate(bytes));
+      expect(after.mixSizes(3000, slots)).toBe(before.mixSizes(3000, slots));
+      expect(pagesOf(after)).toBeLessThanOrEqual(2 * pagesOf(before));
+    }
+  });
+
+  test("keeps a heap that outgrows the small size intact", async () => {
+    const { original, binary } = await build();
+    const [before, after] = [original, binary].map((bytes) => instantiate(bytes));
+    expect(after.growList(100_000)).toBe(before.growList(100_000));
+    expect(pagesOf(after)).toBe(pagesOf(before));
+  });
+
+  test.each([
+    [[], true],
+    [["--maximumMemory", "1"], false],
+    [TUNED, false],
+  ])("with %j postpones the collections of a small heap: %s", async (flags, postpones) => {
+    const { __new, __collect } = instantiate((await build({ flags })).binary);
+    __collect();
+    const addresses = new Set(Array.from({ length: 2000 }, () => __new(100, 1)));
+    expect(addresses.size > 100).toBe(postpones);
+  });
+
+  test("collects a small heap rather than grow it", async () => {
+    const exports = instantiate((await build()).binary);
+    for (let i = 0; i < 5000; i++) exports.__new(i % 50 === 0 ? 12_000 : 100, 1);
+    expect(pagesOf(exports)).toBe(1);
+  });
+
+  test("gives the region back before memory runs out", async () => {
+    const { original, binary } = await build({ flags: ["--maximumMemory", "1"] });
+    const fits = (bytes, size) => outcomeOf(() => instantiate(bytes).blockAfterObject(size)) === 1;
+    let size = 32_000;
+    while (!fits(original, size)) size -= 1000;
+    expect(fits(binary, size - 1000)).toBe(true);
+  });
+
+  test("serves the host's __new and __pin", async () => {
+    const { __new, __pin, __collect, mixSizes, memory } = instantiate((await build()).binary);
+    const pinned = [0, 6, 1024, 1026].map((size) => [size, __pin(__new(size, STRING_ID))]);
+    for (const [size, address] of pinned) new Uint8Array(memory.buffer, address, size).fill(7);
+    mixSizes(500, 4);
+    __collect();
+    for (const [size, address] of pinned) {
+      expect([...new Uint32Array(memory.buffer, address - 8, 2)]).toEqual([STRING_ID, size]);
+      expect(new Uint8Array(memory.buffer, address, size).every((byte) => byte === 7)).toBe(true);
+    }
+  });
+
+  test.each([2 ** 30, -1, -20])("still refuses %d bytes", async (size) => {
+    const { __new, growList } = instantiate((await build()).binary);
+    growList(3);
+    expect(outcomeOf(() => __new(size, 1))).toBe("abort: Allocation too large");
+  });
+
+  test.each([{ flags: ["--lowMemoryLimit", "65536"] }, { level: "Os" }])("is left out with %j", async (options) => {
+    expect((await build(options)).hasRegions).toBe(false);
+  });
+});
+
+test("short copies overlap and trap as memory.copy does", async () => {
+  const { original, binary } = await build();
+  const WINDOW = 256;
+  const pattern = Uint8Array.from({ length: WINDOW }, (_, index) => index);
+  const observe = (bytes) => {
+    const { copy, memory } = instantiate(bytes);
+    const end = memory.buffer.byteLength;
+    const [low, high] = [0, end - WINDOW].map((at) => Buffer.from(memory.buffer, at, WINDOW));
+    const places = [end - 200, end - 199, end - 190, end - 30, end - 1, end, -4, -60];
+    const lines = [];
+    for (let size = 0; size <= 70; size++) {
+      for (const [to, from] of places.flatMap((to) => places.map((from) => [to, from]))) {
+        low.fill(0);
+        high.set(pattern);
+        const traps = outcomeOf(() => copy(to, from, size)) !== undefined;
+        lines.push(`${traps} ${low.toString("latin1")} ${high.toString("latin1")}`);
+      }
+    }
+    return lines;
+  };
+  expect(observe(binary)).toEqual(observe(original));
+});

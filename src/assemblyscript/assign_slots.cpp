@@ -1,6 +1,6 @@
 // Colours roots with slots. Two values conflict if one GC point lists both. A value keeps one slot
-// throughout, so that it is stored once, and a block parameter prefers the slot of its arguments,
-// so that it need not be stored at all.
+// throughout, so that it is stored once. Block parameters that feed each other go first, as one web
+// with their arguments, so that most edges find their value in place.
 //
 // Linear in the root lists, times a word for each 64 slots.
 
@@ -13,33 +13,12 @@
 namespace whittle {
 namespace {
 
-// Joins each root that is a block parameter with its arguments, and so on through those.
-UnionFind findWebs(const Function& fn, const FramePlan& plan, std::vector<Value>& params) {
-  UnionFind webs(fn.valueCount());
-  BitSet isSeen(fn.valueCount());
-  const auto visit = [&](Value value) {
-    if (fn.op(value) == Op::Param && isSeen.insert(value.index)) params.push_back(value);
-  };
-  for (const Root& root : plan.roots) visit(root.value);
-  for (size_t next = 0; next < params.size(); ++next) {
-    const Value param = params[next];
-    for (const Value argument : fn.operands(param)) {
-      if (fn.isConstant(argument)) continue;
-      webs.unite(param.index, argument.index);
-      visit(argument);
-    }
-  }
-  return webs;
-}
-
 class SlotColoring {
  public:
   SlotColoring(const Function& fn, FramePlan& plan, u32 limit)
       : fn_(fn),
         plan_(plan),
         limit_(limit),
-        webs_(findWebs(fn, plan, params_)),
-        webSlots_(fn.valueCount(), kNone),
         taken_(plan.points.size(), BitSet(limit)),
         conflicts_(limit),
         pointsOf_(fn.valueCount(), [&](auto add) {
@@ -50,47 +29,83 @@ class SlotColoring {
         }) {}
 
   void run() {
-    IdMap<Value, u32>& slots = plan_.preferredSlots;
-    slots.assign(fn_.valueCount(), kNone);
-    BitSet isColored(fn_.valueCount());
+    plan_.slots.assign(fn_.valueCount(), kNone);
+    colorWebs();
+    BitSet isTried(fn_.valueCount());
     for (const GcPoint& point : plan_.points) {
       if (!point.usesFrame) continue;
       for (Root& root : plan_.rootsOf(point)) {
-        if (isColored.insert(root.value.index)) slots[root.value] = color(root.value);
-        root.slot = slots[root.value];
+        if (isTried.insert(root.value.index) && plan_.slots[root.value] == kNone) {
+          tryAssign(root.value, firstFreeSlot({&root.value, 1}));
+        }
+        root.slot = plan_.slots[root.value];
       }
-    }
-    for (const Value param : params_) {
-      if (slots[param] == kNone) slots[param] = webSlots_[webs_.find(param.index)];
     }
     for (u32 index = 0; index < plan_.points.size(); ++index) fillFreeSlots(index);
   }
 
  private:
-  u32 color(Value value) {
-    conflicts_.clear();
-    for (const u32 point : pointsOf_[value.index]) conflicts_.unite(taken_[point]);
-    u32& webSlot = webSlots_[webs_.find(value.index)];
-    const u32 slot = choose(value, webSlot);
-    if (slot == kNone) return kNone;
-    if (webSlot == kNone) webSlot = slot;
-    for (const u32 point : pointsOf_[value.index]) taken_[point].insert(slot);
-    plan_.slotCount = std::max(plan_.slotCount, slot + 1);
-    return slot;
-  }
-
-  u32 choose(Value value, u32 webSlot) const {
-    const auto isFree = [&](u32 slot) { return slot != kNone && !conflicts_.contains(slot); };
-    if (fn_.op(value) == Op::Param) {
-      for (const Value argument : fn_.operands(value)) {
-        if (isFree(plan_.preferredSlots[argument])) return plan_.preferredSlots[argument];
+  // The parameters that are roots, and those that feed them. A parameter that is only a root joins
+  // no web with one that the code uses, since several slots may hold copies of the latter.
+  std::vector<Value> findWebs(UnionFind& webs) const {
+    std::vector<Value> params;
+    BitSet isSeen(fn_.valueCount());
+    const auto visit = [&](Value value) {
+      if (isJoin(fn_, value) && isSeen.insert(value.index)) params.push_back(value);
+    };
+    for (const Root& root : plan_.roots) {
+      if (!pointsOf_[root.value.index].empty()) visit(root.value);
+    }
+    for (size_t next = 0; next < params.size(); ++next) {
+      const Value param = params[next];
+      for (const Value argument : fn_.operands(param)) {
+        if (!isJoin(fn_, argument) || plan_.isUsed[argument] != plan_.isUsed[param]) continue;
+        webs.unite(param.index, argument.index);
+        visit(argument);
       }
     }
-    if (isFree(webSlot)) return webSlot;
+    return params;
+  }
+
+  void colorWebs() {
+    UnionFind webs(fn_.valueCount());
+    const std::vector<Value> params = findWebs(webs);
+    if (params.empty()) return;
+    const Grouped<Value> members(fn_.valueCount(), [&](auto add) {
+      for (const Value param : params) add(webs.find(param.index), param);
+    });
+    for (const Value leader : params) {
+      const Values web = members[leader.index];
+      const u32 slot = web.empty() ? kNone : firstFreeSlot(web);
+      for (const Value param : web) tryAssign(param, slot);
+      for (const Value param : web) {
+        for (const Value argument : fn_.operands(param)) {
+          if (!isJoin(fn_, argument) && !pointsOf_[argument.index].empty())
+            tryAssign(argument, slot);
+        }
+      }
+    }
+  }
+
+  u32 firstFreeSlot(Values values) {
+    conflicts_.clear();
+    for (const Value value : values) {
+      for (const u32 point : pointsOf_[value.index]) conflicts_.unite(taken_[point]);
+    }
     for (u32 slot = 0; slot < limit_; ++slot) {
-      if (isFree(slot)) return slot;
+      if (!conflicts_.contains(slot)) return slot;
     }
     return kNone;
+  }
+
+  void tryAssign(Value value, u32 slot) {
+    const std::span<const u32> points = pointsOf_[value.index];
+    const auto isTaken = [&](u32 point) { return taken_[point].contains(slot); };
+    if (slot == kNone || plan_.slots[value] != kNone || std::ranges::any_of(points, isTaken))
+      return;
+    plan_.slots[value] = slot;
+    for (const u32 point : points) taken_[point].insert(slot);
+    plan_.slotCount = std::max(plan_.slotCount, slot + 1);
   }
 
   // A point pushes a root only when it needs the whole frame for others, which keeps it in its
@@ -109,9 +124,6 @@ class SlotColoring {
   const Function& fn_;
   FramePlan& plan_;
   u32 limit_;
-  std::vector<Value> params_;
-  UnionFind webs_;
-  std::vector<u32> webSlots_;
   std::vector<BitSet> taken_;  // By point.
   BitSet conflicts_;
   Grouped<u32> pointsOf_;

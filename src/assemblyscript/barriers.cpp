@@ -108,22 +108,32 @@ class FreshParents {
   u32 steps_;
 };
 
+Value emitMayAct(Function& fn, Emitter& test, Value parent, const Runtime& runtime) {
+  const Value isMarking =
+      test.emit(Op::I32And, {test.getGlobal(runtime.state), fn.i32(kStateMark)});
+  if (fn.isCallTo(parent, runtime.newObject)) return isMarking;
+  return test.emit(Op::I32Or,
+                   {isMarking, test.emit(Op::I32LtU, {parent, fn.i32(runtime.heapBase)})});
+}
+
 void guardBarrier(Function& fn, Value barrier, const Runtime& runtime) {
-  const Value parent = fn.operand(barrier, 0);
   const Block before = fn.blockOf(barrier);
   const Block after = fn.splitBlock(fn.next(barrier));
   const Block slow = fn.addBlock(before);
   fn.setCold(slow);
   fn.append(slow, barrier);
   Emitter(fn, slow, fn.loc(barrier)).jump(after);
-
   Emitter test(fn, before, fn.loc(barrier));
-  Value mayAct = test.emit(Op::I32And, {test.getGlobal(runtime.state), fn.i32(kStateMark)});
-  if (!fn.isCallTo(parent, runtime.newObject)) {
-    const Value isStatic = test.emit(Op::I32LtU, {parent, fn.i32(runtime.heapBase)});
-    mayAct = test.emit(Op::I32Or, {mayAct, isStatic});
-  }
-  test.branch(mayAct, slow, after);
+  test.branch(emitMayAct(fn, test, fn.operand(barrier, 0), runtime), slow, after);
+}
+
+// For the callers that get no test of their own.
+void returnEarly(Function& link, const Runtime& runtime) {
+  const Block rest = link.splitBlock(link.first(Function::entry()));
+  const Block exit = link.addBlock(Function::entry());
+  Emitter(link, exit, 0).leave();
+  Emitter test(link, Function::entry(), 0);
+  test.branch(emitMayAct(link, test, link.params(Function::entry())[0], runtime), rest, exit);
 }
 
 }  // namespace
@@ -156,14 +166,13 @@ void removeBarriers(Function& fn, Context& context) {
 void inlineBarriers(Program& program, const CallGraph& /*graph*/) {
   const Runtime* runtime = runtimeOf(program, RuntimeKind::Incremental);
   if (runtime == nullptr || runtime->link == kNone || favorsSize(program.goal)) return;
-  program.workers.forEach(program.functionCount(), [&](u32 function) {
-    Function* fn = liveBody(program, function);
-    if (fn == nullptr) return;
-    for (const Value barrier : findBarriers(*fn, *runtime)) {
-      const bool isStatic = fn->isConstant(fn->operand(barrier, 0));
-      if (!isStatic && !fn->isCold(fn->blockOf(barrier))) guardBarrier(*fn, barrier, *runtime);
+  forEachLiveBody(program, [&](Function& fn) {
+    for (const Value barrier : findBarriers(fn, *runtime)) {
+      const bool isStatic = fn.isConstant(fn.operand(barrier, 0));
+      if (!isStatic && !fn.isCold(fn.blockOf(barrier))) guardBarrier(fn, barrier, *runtime);
     }
   });
+  returnEarly(*program.body(runtime->link), *runtime);
   // The program now reads a global that __new writes.
   clearDeclaredEffects(program);
 }

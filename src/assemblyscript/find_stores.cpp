@@ -35,11 +35,9 @@ class SlotContents {
         }) {}
 
   void run() {
-    for (u32 round = 0; round < kMaxSlotRounds; ++round) {
-      if (!sweep() || !hasLoop_) return;
-    }
-    distrustsLoops_ = true;
-    sweep();
+    u32 round = 0;
+    while (sweep() && hasLoop_ && !distrustsLoops_) distrustsLoops_ = ++round == kMaxSlotRounds;
+    for (const Block block : plan_.region) listEdgeStores(block);
   }
 
  private:
@@ -67,8 +65,26 @@ class SlotContents {
     const bool isHeader =
         std::ranges::any_of(edges, [&](Edge edge) { return isBackEdge(fn_, edge.block, block); });
     hasLoop_ |= isHeader;
-    if (block == plan_.home || (isHeader && distrustsLoops_)) return;
+    if (block != plan_.home && !(isHeader && distrustsLoops_)) meet(block, edges);
+    for (const Value param : fn_.params(block)) {
+      if (plan_.isResident[param] != 0) slots_[plan_.slots[param]] = param;
+    }
+  }
 
+  void listEdgeStores(Block block) {
+    for (u32 index = 0; index < fn_.predecessors(block).size(); ++index) {
+      const Edge from = fn_.predecessors(block)[index];
+      for (const Value param : fn_.params(block)) {
+        if (plan_.isResident[param] == 0) continue;
+        const Value argument = fn_.operand(param, index);
+        const u32 slot = plan_.slots[param];
+        if (atEnd(from.block)[slot] == argument || isPermanent(fn_, argument, runtime_)) continue;
+        plan_.edgeStores.push_back({from, argument, slot});
+      }
+    }
+  }
+
+  void meet(Block block, std::span<const Edge> edges) {
     bool isFirst = true;
     for (const Edge edge : edges) {
       if (rows_[edge.block] == kNone) continue;
@@ -79,7 +95,7 @@ class SlotContents {
       isFirst = false;
     }
     for (const Value param : fn_.params(block)) {
-      const u32 slot = plan_.preferredSlots[param];
+      const u32 slot = plan_.slots[param];
       if (slot != kNone && arrivesIn(slot, param, edges)) slots_[slot] = param;
     }
   }

@@ -25,6 +25,12 @@ struct GcPoint {
   bool usesFrame = false;
 };
 
+struct EdgeStore {
+  Edge from;
+  Value value;
+  u32 slot;
+};
+
 struct FramePlan {
   std::span<Root> rootsOf(const GcPoint& point) {
     return std::span(roots).subspan(point.firstRoot, point.rootCount);
@@ -36,9 +42,14 @@ struct FramePlan {
   std::vector<GcPoint> points;  // In the order of the blocks.
   std::vector<Root> roots;
   u32 slotCount = 0;
-  Block home;  // None without a frame. It is in no loop.
-  // By value: the slot in which a block parameter's arguments would best arrive, else kNone.
-  IdMap<Value, u32> preferredSlots;
+  Block home;               // None without a frame. It is in no loop.
+  IdMap<Value, u32> slots;  // kNone for a value without one of its own.
+  // Whether the code needs a block parameter for more than roots.
+  IdMap<Value, u8> isUsed;
+  // Whether a block parameter lives in its slot alone: each edge stores its argument there, as the
+  // input did, and no local carries it.
+  IdMap<Value, u8> isResident;
+  std::vector<EdgeStore> edgeStores;  // Those of one edge are together.
   // The blocks in which the frame stands, in order.
   std::vector<Block> region;
 };

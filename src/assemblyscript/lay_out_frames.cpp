@@ -2,8 +2,8 @@
 //
 // The collector scans every slot, also of a frame that a trap left behind, so each must hold 0 or a
 // live object from the moment the frame stands. Setting up therefore writes all slots, and a root
-// is stored only right before a GC point that lists it, where the input had it in a slot too. An
-// object that stays in a slot after that stays alive by it.
+// is stored only where the input had it in a slot too: before a GC point that lists it, or on an
+// edge into a slot's join. An object that stays in a slot after that stays alive by it.
 
 #include <algorithm>
 
@@ -53,8 +53,12 @@ class FrameWriter {
     report();
     if (plan_.home) {
       const std::vector<Value> exits = findExits();
+      const std::vector<Value> edgeEnds = findEdgeEnds();
       setUp();
-      for (const Value exit : exits) pop(exit);
+      for (size_t index = 0; index < edgeEnds.size(); ++index) {
+        store(edgeEnds[index], plan_.edgeStores[index].value, plan_.edgeStores[index].slot);
+      }
+      for (const Value exit : exits) pop(exit, frame_, frameBytes());
     }
     for (const GcPoint& point : plan_.points) writeRoots(point);
   }
@@ -66,7 +70,7 @@ class FrameWriter {
   }
 
   void report() {
-    u32 kept = 0;
+    u32 kept = static_cast<u32>(plan_.edgeStores.size());
     for (const GcPoint& point : plan_.points) {
       const auto count = std::ranges::count_if(
           plan_.rootsOf(point), [](const Root& root) { return root.action != Root::Action::None; });
@@ -99,10 +103,33 @@ class FrameWriter {
         const Block target = fn_.successor(block, index);
         if (dominators.dominates(plan_.home, target)) continue;
         if (fn_.op(fn_.terminator(target)) == Op::Unreachable && fn_.isCold(target)) continue;
-        exits.push_back(fn_.terminator(count == 1 ? block : fn_.splitEdge(block, index)));
+        exits.push_back(endOfEdge({block, index}));
       }
     }
     return exits;
+  }
+
+  // An instruction that runs exactly when the edge is taken.
+  Value endOfEdge(Edge from) {
+    const bool isOnly = fn_.successors(from.block).size() == 1;
+    return fn_.terminator(isOnly ? from.block : fn_.splitEdge(from.block, from.index));
+  }
+
+  // For each edge store.
+  std::vector<Value> findEdgeEnds() {
+    std::vector<Value> ends;
+    Edge last;
+    for (const EdgeStore& store : plan_.edgeStores) {
+      const bool isSame = store.from.block == last.block && store.from.index == last.index;
+      ends.push_back(isSame ? ends.back() : endOfEdge(store.from));
+      last = store.from;
+    }
+    return ends;
+  }
+
+  void store(Value position, Value value, u32 slot) {
+    Emitter emitter(fn_, position);
+    emitter.store(Op::I32Store, frame(emitter), value, slot * kSlotBytes);
   }
 
   void setUp() {
@@ -132,30 +159,32 @@ class FrameWriter {
     }
   }
 
-  void pop(Value position) {
+  void pop(Value position, Value address, Value bytes) {
     Emitter emitter(fn_, position);
-    if (frame_) {
-      emitter.setGlobal(runtime_.stackPointer, emitter.emit(Op::I32Add, {frame_, frameBytes()}));
+    if (address) {
+      emitter.setGlobal(runtime_.stackPointer, emitter.emit(Op::I32Add, {address, bytes}));
     } else {
-      emitter.call(runtime_.popFrame, {frameBytes()});
+      emitter.call(runtime_.popFrame, {bytes});
     }
   }
 
   void writeRoots(const GcPoint& point) {
-    Emitter before(fn_, point.call);
     std::vector<Value> pushed;
     for (const Root& root : plan_.rootsOf(point)) {
       if (root.action == Root::Action::Push) pushed.push_back(root.value);
-      if (root.action != Root::Action::Store) continue;
-      before.store(Op::I32Store, frame(before), root.value, root.slot * kSlotBytes);
+      if (root.action == Root::Action::Store) store(point.call, root.value, root.slot);
     }
     if (pushed.empty()) return;
-    helpers_.emitPush(before, pushed);
     Value next = fn_.next(point.call);
     while (fn_.op(next) == Op::Result) next = fn_.next(next);
-    if (fn_.op(next) == Op::Unreachable) return;
     const Value bytes = fn_.i32(static_cast<u32>(pushed.size()) * kSlotBytes);
-    Emitter(fn_, next).call(runtime_.popFrame, {bytes});
+    Value address;
+    if (isSmall_ || fn_.isCold(fn_.blockOf(point.call))) {
+      helpers_.emitPush(Emitter(fn_, point.call), pushed);
+    } else {
+      address = emitValuePush(fn_, point.call, pushed, runtime_);
+    }
+    if (fn_.op(next) != Op::Unreachable) pop(next, address, bytes);
   }
 
   Function& fn_;

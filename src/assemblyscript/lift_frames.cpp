@@ -181,12 +181,17 @@ bool isOverBudget(const FrameShape& shape) {
 }
 
 void liftFrame(Function& fn, const FrameShape& shape, const Program& program) {
+  const bool hasOnlySlots = fn.variables().empty();
   if (shape.gcPointCount != 0) listRoots(fn, shape);
   for (const FrameEvent& event : shape.events) {
     if (event.kind != FrameEvent::Kind::GcPoint) fn.remove(event.inst);
   }
   Context context(program, fn);
+  const u32 firstJoin = fn.valueCount();
   if (shape.gcPointCount != 0) promoteVariables(fn, context);
+  for (u32 index = firstJoin; hasOnlySlots && index < fn.valueCount(); ++index) {
+    if (fn.op(Value(index)) == Op::Param) markSlotJoin(fn, Value(index));
+  }
   context.notes.countRemoved(Subject::Root, shape.storeCount);
 }
 

@@ -5,6 +5,7 @@
 // than the input did there, so a depth that fitted still fits.
 
 #include <algorithm>
+#include <utility>
 
 #include "assemblyscript/frame_plan.h"
 #include "ssa/ssa.h"
@@ -99,17 +100,57 @@ class FramePlanner {
       if (!isInside) point.slotLimit = kNone;
       limit = std::min(limit, point.slotLimit);
     }
+    findUsedParams();
     assignSlots(fn_, plan_, limit);
     if (plan_.slotCount == 0) {
       plan_.home = Block();
       plan_.region.clear();
       return;
     }
+    chooseResidents();
     findStores(fn_, plan_, runtime_);
+  }
+
+  void findUsedParams() {
+    plan_.isUsed.assign(fn_.valueCount());
+    std::vector<Value> pending;
+    const auto useOperands = [&](Value user) {
+      for (const Value used : fn_.operands(user)) {
+        if (fn_.op(used) == Op::Param && std::exchange(plan_.isUsed[used], 1) == 0)
+          pending.push_back(used);
+      }
+    };
+    forEachInst(fn_, useOperands);
+    while (!pending.empty()) {
+      const Value param = pending.back();
+      pending.pop_back();
+      useOperands(param);
+    }
+  }
+
+  // In a loop without hot GC points, a copy between locals is cheaper than a store.
+  void chooseResidents() {
+    const Loops& loops = context_.loops();
+    IdMap<Loop, u8> collects(loops.count(), favorsSize(context_.goal) ? 1 : 0);
+    for (const GcPoint& point : plan_.points) {
+      Loop loop = point.usesFrame ? loops.loopOf(fn_.blockOf(point.call)) : Loop();
+      while (loop && std::exchange(collects[loop], 1) == 0) loop = loops.parent(loop);
+    }
+    plan_.isResident.assign(fn_.valueCount());
+    std::vector<Block> claimedBy(plan_.slotCount);
+    for (const Block block : std::span(plan_.region).subspan(1)) {
+      if (loops.loopOf(block) && collects[loops.loopOf(block)] == 0) continue;
+      for (const Value param : fn_.params(block)) {
+        const u32 slot = plan_.slots[param];
+        if (slot == kNone || plan_.isUsed[param] != 0 || !isSlotJoin(fn_, param)) continue;
+        plan_.isResident[param] = std::exchange(claimedBy[slot], block) != block ? 1 : 0;
+      }
+    }
   }
 
   u32 estimateBytes(const FramePlan& plan) const {
     u32 bytes = plan.home ? 2 * kHelperCallBytes : 0;
+    bytes += kSlotStoreBytes * static_cast<u32>(plan.edgeStores.size());
     for (const GcPoint& point : plan.points) {
       u32 pushed = 0;
       for (const Root& root : plan.rootsOf(point)) {

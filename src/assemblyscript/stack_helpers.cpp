@@ -48,12 +48,8 @@ u32 addPopFrame(Program& program) {
 u32 addPusher(Program& program, u32 count) {
   Function& fn = addHelper(program, "~push_" + std::to_string(count), count);
   Emitter(fn, Function::entry(), 0).leave();
-  const Value end = fn.terminator(Function::entry());
-  const Value frame = emitFramePush(fn, end, fn.i32(count * kSlotBytes), *program.runtime);
-  Emitter emitter(fn, end);
-  for (u32 slot = 0; slot < count; ++slot) {
-    emitter.store(Op::I32Store, frame, fn.params(Function::entry())[slot], slot * kSlotBytes);
-  }
+  emitValuePush(fn, fn.terminator(Function::entry()), fn.params(Function::entry()),
+                *program.runtime);
   fn.orderBlocks();
   return fn.index();
 }
@@ -92,7 +88,7 @@ StackHelpers::StackHelpers(Program& program) : pushZeros(addPushZeros(program)),
   for (u32 count = 1; count <= kMaxPushed; ++count) pushers[count - 1] = addPusher(program, count);
 }
 
-void StackHelpers::emitPush(Emitter& emitter, Values values) const {
+void StackHelpers::emitPush(Emitter emitter, Values values) const {
   while (!values.empty()) {
     const size_t count = std::min<size_t>(values.size(), kMaxPushed);
     emitter.emit(Instr::of(Op::Call, pushers[count - 1]), values.first(count));
@@ -114,6 +110,15 @@ Value emitFramePush(Function& fn, Value position, Value bytes, const Runtime& ru
   failure.call(runtime.stackOverflow, {});
   failure.unreachable();
   Emitter(fn, position).setGlobal(runtime.stackPointer, frame);
+  return frame;
+}
+
+Value emitValuePush(Function& fn, Value position, Values values, const Runtime& runtime) {
+  const u32 count = static_cast<u32>(values.size());
+  const Value frame = emitFramePush(fn, position, fn.i32(count * kSlotBytes), runtime);
+  Emitter emitter(fn, position);
+  for (u32 slot = 0; slot < count; ++slot)
+    emitter.store(Op::I32Store, frame, values[slot], slot * kSlotBytes);
   return frame;
 }
 

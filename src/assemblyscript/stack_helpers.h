@@ -16,7 +16,7 @@ struct StackHelpers {
   explicit StackHelpers(Program& program);
 
   // Pushes the values, in a frame that popFrame pops.
-  void emitPush(Emitter& emitter, Values values) const;
+  void emitPush(Emitter emitter, Values values) const;
 
   u32 pushZeros;                        // (bytes)
   std::array<u32, kMaxPushed> pushers;  // For one value and up.
@@ -25,5 +25,8 @@ struct StackHelpers {
 // Lowers the stack pointer before `position`, which moves to a new block, and returns it. Nothing
 // that may trap or collect may come before every new slot has been written.
 Value emitFramePush(Function& fn, Value position, Value bytes, const Runtime& runtime);
+
+// The same, for a frame that holds these values.
+Value emitValuePush(Function& fn, Value position, Values values, const Runtime& runtime);
 
 }  // namespace whittle

@@ -152,16 +152,14 @@ class RootTrimmer {
       listedBy_[root] = call;
       kept_.push_back(root);
     }
-    std::erase_if(kept_, [&](Value root) { return isJoin(root) && isCoveredJoin(root, call); });
+    std::erase_if(kept_,
+                  [&](Value root) { return isJoin(fn_, root) && isCoveredJoin(root, call); });
     fn_.setRoots(call, kept_);
   }
 
  private:
   bool needsNoRoot(Value value) const {
     return listedBy_[value] == value || isPermanent(fn_, value, *context_.program.runtime);
-  }
-  bool isJoin(Value value) const {
-    return fn_.op(value) == Op::Param && fn_.blockOf(value) != Function::entry();
   }
 
   // Whether all that can reach a block parameter is kept alive otherwise.
@@ -174,7 +172,7 @@ class RootTrimmer {
         if (needsNoRoot(argument) || std::ranges::contains(joins_, argument)) continue;
         if (listedBy_[argument] == call) {
           sources_.push_back(argument);
-        } else if (isJoin(argument) && joins_.size() < kMaxJoinsSearched) {
+        } else if (isJoin(fn_, argument) && joins_.size() < kMaxJoinsSearched) {
           joins_.push_back(argument);
         } else {
           return false;

@@ -25,8 +25,11 @@ test.each(builds)("seed $seed, asc $release, $runtime", async ({ seed, release, 
   const expected = runGenerated(binary, cases);
   for (const level of ["O3", "Oz"]) {
     // Older releases miss some roots themselves, so their unoptimized code fails under stress.
-const outputs = release === RELEASES[0] ? await optimizeWithStresses(binary, level) : { plain: await optimize(binary, { level }) };
-for (const [stress, output] of Object.entries(outputs)) {
+    const outputs =
+      release === RELEASES[0]
+        ? await optimizeWithStresses(binary, level)
+        : { plain: await optimize(binary, { level }) };
+    for (const [stress, output] of Object.entries(outputs)) {
       expect(output.report.runtime).toBe(runtime);
       expect(output.report.removed.root > 0).toBe(runtime === "incremental");
       const events = runGenerated(output.binary, cases);

@@ -67,10 +67,10 @@ test.each(["O3", "Oz"])("the deepest recursion that fitted still fits at %s", as
 test("summing an array needs no frame, call or check", async () => {
   const { binary } = await compileAssemblyScript({ source });
   const text = await disassemble((await optimize(binary, { debugNames: true })).binary);
-  
+
   const fields = text.split(/^ {2}\(/m);
-const body = fields.find((field) => /^func \S*main\/sum /.test(field) && field.includes("loop"));
-  
+  const body = fields.find((field) => /^func \S*main\/sum /.test(field) && field.includes("loop"));
+
   expect(body).not.toMatch(/call|global|unreachable/);
 });
 

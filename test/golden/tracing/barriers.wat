@@ -61,7 +61,7 @@
 ;; show: f
 (func $f (export "f") (param $parent i32) (param $child i32)
   (call $~lib/rt/itcms/__link (local.get $parent) (local.get $child) (i32.const 0)))
-;; expect: code 253 -> 101 bytes
+;; expect: code 253 -> 116 bytes
 ;;   (func $f (param i32 i32)
 ;;     global.get $~lib/rt/itcms/state
 ;;     i32.const 1

@@ -24,14 +24,16 @@ constexpr u32 kCallBytes = 2;
 constexpr u32 kMaxLoopingCalleeBytes = 100;
 
 struct InlineLimits {
-  u32 hotBytes, hotBytesInLoop;
+  // A callee that makes no calls itself gains the most: its caller can then keep values in
+  // registers, and remember what memory holds.
+  u32 hotBytes, hotBytesOfLeaf, hotBytesInLoop;
   // A caller may grow by this much, and by its own size.
   u32 growthBytes;
 };
 
 constexpr InlineLimits inlineLimitsFor(Goal goal) {
-  if (goal == Goal::Fastest) return {40, 160, 600};
-  return goal == Goal::Fast ? InlineLimits{24, 60, 200} : InlineLimits{0, 0, 0};
+  if (goal == Goal::Fastest) return {50, 100, 200, 1000};
+  return goal == Goal::Fast ? InlineLimits{24, 40, 80, 300} : InlineLimits{};
 }
 
 struct CallSite {
@@ -81,8 +83,9 @@ class InlineChooser {
   }
 
   bool speedsUp(const CallSite& site, const Footprint& footprint) const {
-    const u32 limit = site.loopDepth > 0 ? limits_.hotBytesInLoop : limits_.hotBytes;
-    return footprint.hotBytes <= limit && footprint.bytes <= 2 * limit && !footprint.hasHotLoop &&
+    const u32 outsideLoops = footprint.hasHotCall ? limits_.hotBytes : limits_.hotBytesOfLeaf;
+    const u32 limit = site.loopDepth > 0 ? limits_.hotBytesInLoop : outsideLoops;
+    return footprint.hotBytes <= limit && footprint.bytes <= 2 * limit &&
            suitsSpeed(site, footprint);
   }
 

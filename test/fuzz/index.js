@@ -19,14 +19,14 @@ const MAX_INPUT_BYTES = 4096;
 const onModernNode = () => run(modernNode(), [ENGINE_FLAG, ...process.argv.slice(1)]);
 
 async function fuzzReader({ seed, seconds }) {
-  const build = await buildPreset("fuzz", ["reader"]);
+  const build = await buildPreset("fuzz", ["fuzz-reader"]);
   await withTemporaryFolder(async (corpus) => {
     for (let index = 0; index < STARTING_MODULES; index++) {
       fs.writeFileSync(path.join(corpus, `${index}`), (await caseFor(seed + index, [])).binary);
     }
     const limits = [`-max_total_time=${seconds}`, `-max_len=${MAX_INPUT_BYTES}`];
     const output = ["-verbosity=0", "-print_final_stats=1", `-artifact_prefix=${build}/`];
-    await run(path.join(build, "reader"), [corpus, `-seed=${seed}`, ...limits, ...output]);
+    await run(path.join(build, "fuzz-reader"), [corpus, `-seed=${seed}`, ...limits, ...output]);
   });
 }
 

@@ -9,8 +9,9 @@
 namespace whittle {
 namespace {
 
-// Tails hold whole blocks, so an instruction can be in those of many exits.
-constexpr u32 kMaxTailInstrs = 200;
+// Their sum bounds a tail: tails hold whole blocks, so an instruction can be in those of many
+// exits.
+constexpr u32 kTailStageLengths[] = {2, 4, 12, 40, 200};
 constexpr u32 kMaxTailInputs = 3;
 
 constexpr bool handlesExceptions(Op op) { return op == Op::Try || op == Op::TryTable; }
@@ -21,16 +22,7 @@ TailIndex::TailIndex(const Module& module, const Code& code, const FunctionTypin
                      const ControlOutline& outline)
     : module_(module), code_(code), typing_(typing), blocks_(code.labelCount) {
   findExits(outline);
-  // An exit is worth a look only if another has the same destination and the same last instruction.
-  std::vector<KeyedIndex> lastInstrs;
-  for (u32 i = 0; i < exits_.size(); ++i) {
-    const Exit& exit = exits_[i];
-    if (exit.position == 0) continue;
-    const Instr& last = code.instrs[exit.position - 1];
-    lastInstrs.push_back({mixHash(mixHash(exit.label, static_cast<u64>(last.op)), last.a), i});
-  }
-  keepSharedKeys(lastInstrs);
-  for (const auto [hash, exit] : lastInstrs) addTails(exit);
+  findTails();
   std::vector<KeyedIndex> byHash(tails_.size());
   for (u32 i = 0; i < tails_.size(); ++i) byHash[i] = {tails_[i].hash, i};
   keepSharedKeys(byHash);
@@ -84,34 +76,54 @@ void TailIndex::endArm(const ControlPoint& point, u32 arm, const LabelFacts& fac
   }
 }
 
-void TailIndex::addTails(u32 exitIndex) {
-  const Exit& exit = exits_[exitIndex];
-  u32 depth = 0;
-  Tail tail{
-      .hash = mixHash(exit.label, exit.isTrap ? kNone : 0), .exit = exitIndex, .scopeEnd = kNone};
-  tail.inputs = exit.isTrap ? 0 : static_cast<u32>(typing_.carriedTo(exit.label).size());
-  const u32 limit = exit.position - std::min(exit.position, kMaxTailInstrs);
-  for (tail.start = exit.position; tail.start-- > limit;) {
-    const Instr& instr = code_.instrs[tail.start];
-    if (!canMove(instr, exit)) return;
-    if (instr.op == Op::End) {
-      ++depth;
-    } else if (opensBlock(instr.op) || instr.op == Op::Else) {
-      if (depth == 0) return;
-      depth -= opensBlock(instr.op);
-    } else if ((instr.op == Op::Br || instr.op == Op::BrIf) &&
-               blocks_[instr.a].end >= exit.position) {
-      tail.scopeEnd = std::min(tail.scopeEnd, blocks_[instr.a].end);
-    }
-    const Instr key = comparable(tail.start, exit);
-    tail.hash = mixHash(mixHash(tail.hash, static_cast<u64>(key.op)), key.wide());
-    tail.bytes += encodedSize(instr, &code_);
-    if (depth > 0) continue;
-    const Arity arity = typing_.arityOf(instr);
-    if (arity.pushes > tail.inputs) return;
-    tail.inputs += arity.pops - arity.pushes;
-    if (tail.inputs <= kMaxTailInputs) tails_.push_back(tail);
+// Tails grow in stages, and one that no other matches after a stage grows no further.
+void TailIndex::findTails() {
+  std::vector<Growth> growths(exits_.size());
+  std::vector<KeyedIndex> growing(exits_.size());
+  for (u32 i = 0; i < exits_.size(); ++i) {
+    const Exit& exit = exits_[i];
+    growths[i].tail = {
+        .hash = mixHash(exit.label, exit.isTrap ? kNone : 0),
+        .exit = i,
+        .start = exit.position,
+        .inputs = exit.isTrap ? 0 : static_cast<u32>(typing_.carriedTo(exit.label).size()),
+        .scopeEnd = kNone};
+    growing[i] = {growths[i].tail.hash, i};
   }
+  for (const u32 stageLength : kTailStageLengths) {
+    keepSharedKeys(growing);
+    size_t kept = 0;
+    for (const KeyedIndex entry : growing) {
+      Growth& growth = growths[entry.index];
+      u32 grown = 0;
+      while (grown < stageLength && grow(growth)) ++grown;
+      if (grown == stageLength) growing[kept++] = {growth.tail.hash, entry.index};
+    }
+    growing.resize(kept);
+  }
+}
+
+// Takes in one more instruction, or returns false.
+bool TailIndex::grow(Growth& growth) {
+  auto& [tail, depth] = growth;
+  const Exit& exit = exits_[tail.exit];
+  if (tail.start == arms_[exit.arm].start) return false;
+  const Instr& instr = code_.instrs[--tail.start];
+  if (!canMove(instr, exit)) return false;
+  depth += instr.op == Op::End;
+  depth -= opensBlock(instr.op);
+  if ((instr.op == Op::Br || instr.op == Op::BrIf) && blocks_[instr.a].end >= exit.position) {
+    tail.scopeEnd = std::min(tail.scopeEnd, blocks_[instr.a].end);
+  }
+  const Instr key = comparable(tail.start, exit);
+  tail.hash = mixHash(mixHash(tail.hash, static_cast<u64>(key.op)), key.wide());
+  tail.bytes += encodedSize(instr, &code_);
+  if (depth > 0) return true;
+  const Arity arity = typing_.arityOf(instr);
+  if (arity.pushes > tail.inputs) return false;
+  tail.inputs += arity.pops - arity.pushes;
+  if (tail.inputs <= kMaxTailInputs) tails_.push_back(tail);
+  return true;
 }
 
 bool TailIndex::canMove(const Instr& instr, const Exit& exit) const {

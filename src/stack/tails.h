@@ -62,10 +62,16 @@ class TailIndex {
   bool areEqual(const Tail& first, const Tail& second) const;
 
  private:
+  struct Growth {
+    Tail tail;
+    u32 depth = 0;  // How many blocks it has the end of but not yet the start.
+  };
+
   void findExits(const ControlOutline& outline);
   u32 startArm(const ControlPoint& point, u32 parent);
   void endArm(const ControlPoint& point, u32 arm, const LabelFacts& facts);
-  void addTails(u32 exitIndex);
+  void findTails();
+  bool grow(Growth& growth);
   bool canMove(const Instr& instr, const Exit& exit) const;
   Instr comparable(u32 position, const Exit& exit) const;
 

@@ -1,9 +1,8 @@
 // Calls into the wasm core: picks an instance, translates replies, and replaces a broken instance.
 
-import glue, { type Bindings, type Reply } from "#core";
-import { availableThreads, coreBytes, startThreadsNow } from "#host";
+import type { Bindings, Reply } from "#core";
+import { availableThreads, startCore, startThreadsNow } from "#host";
 import { type ErrorCode, type ErrorDetails, messageOf, WhittleError } from "./error.js";
-import { instantiate } from "./instance.js";
 import type { Options } from "./options.js";
 import type { Remark, Result } from "./result.js";
 import { readSourceMap, type SourceMap } from "./source-map.js";
@@ -24,7 +23,7 @@ class Cancellation extends Error {}
 let single: Bindings | undefined;
 
 export function singleThreaded(): Bindings {
-  return (single ??= instantiate(glue, coreBytes()));
+  return (single ??= startCore());
 }
 
 export function threadCount(input: Uint8Array, { threads, level }: Options): number {

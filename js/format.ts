@@ -33,11 +33,13 @@ function summary({ runtime, removed }: Report): string {
 
 /** Time and bytes per pass, and bytes of the largest functions. Needs the option `stats`. */
 export function formatStats(report: Report): string {
-  const passes = report.passes.map(({ name, milliseconds, bytes }) => [
-    milliseconds.toFixed(1),
-    (bytes > 0 ? "+" : "") + withCommas(bytes),
-    name,
-  ]);
+  const passes = report.passes
+    .toSorted((a, b) => b.milliseconds - a.milliseconds)
+    .map(({ name, milliseconds, bytes }) => [
+      milliseconds.toFixed(1),
+      (bytes > 0 ? "+" : "") + withCommas(bytes),
+      name,
+    ]);
   const size = (entry: FunctionReport) => Math.max(entry.bytesBefore, entry.bytesAfter);
   const functions = report.functions
     .toSorted((a, b) => size(b) - size(a))

@@ -1,6 +1,6 @@
 // `asc --transform whittle-wasm/asc`. docs/asc.md describes it.
 
-import { prepareCore } from "#host";
+import { prepareCoreAhead } from "#host";
 import { optimizeBytes } from "../core.js";
 import { describeError, WhittleError } from "../error.js";
 import { LEVEL_FLAGS, parseFlags, PASS_FLAGS, REPORT_FLAGS, type Settings } from "../flags.js";
@@ -70,7 +70,7 @@ export default class WhittleTransform {
   }
 
   private load(): Promise<void> {
-    this.loading ??= prepareCore();
+    this.loading ??= prepareCoreAhead();
     // `afterCompile` reports a failure; a build that ends earlier has no use for it.
     this.loading.catch(() => undefined);
     return this.loading;

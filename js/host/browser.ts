@@ -1,6 +1,6 @@
 // The counterpart of node.ts, for pages and their workers.
 
-import type { Bindings } from "#core";
+import glue, { type Bindings } from "#core";
 import { instantiate } from "../instance.js";
 
 async function download(url: URL): Promise<Uint8Array> {
@@ -16,9 +16,11 @@ export async function prepareCore(): Promise<void> {
   core ??= await download(new URL("./core.wasm", import.meta.url));
 }
 
-export function coreBytes(): Uint8Array {
+export const prepareCoreAhead = prepareCore;
+
+export function startCore(): Bindings {
   if (!core) throw new Error("Whittle's core has not loaded yet");
-  return core;
+  return instantiate(glue, core);
 }
 
 export function availableThreads(): number {
@@ -31,8 +33,8 @@ export const startThreadsNow: (threads: number) => Bindings | undefined = () => 
 export async function startThreads(threads: number): Promise<Bindings | undefined> {
   if (!crossOriginIsolated) return undefined;
   threadedCore ??= await download(new URL("./core-threads.wasm", import.meta.url));
-  const { default: glue } = await import("#core-threads");
-  const bindings = instantiate(glue, threadedCore, threads - 1);
+  const { default: threadedGlue } = await import("#core-threads");
+  const bindings = instantiate(threadedGlue, threadedCore, threads - 1);
   await bindings.pthreadPoolReady;
   return bindings;
 }

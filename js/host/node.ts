@@ -3,24 +3,44 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import type { Bindings } from "#core";
+import glue, { type Bindings } from "#core";
 import threadedGlue from "#core-threads";
 import { instantiate } from "../instance.js";
+import { COMPILE_EAGERLY, OPTIMIZE_ONLY_HOT_CODE, tuneEngine } from "./node-tuning.js";
 
 const read = (name: string) => fs.readFileSync(path.join(__dirname, name));
 
-let core: Uint8Array<ArrayBuffer> | undefined;
-let threadedCore: Uint8Array | undefined;
-let compiled: Promise<WebAssembly.Module> | undefined;
+// While a compiled module lives, V8 reuses its code for the glue, which starts from the same bytes.
+const compiled = new Map<string, WebAssembly.Module>();
 
-/** Compiles in the background. While the result lives, V8 reuses it for the same bytes. */
-export async function prepareCore(): Promise<void> {
-  await (compiled ??= WebAssembly.compile(coreBytes()));
+function compiledBytes(name: string): Uint8Array {
+  const bytes = read(name);
+  if (!compiled.has(name)) {
+    const restore = tuneEngine(OPTIMIZE_ONLY_HOT_CODE);
+    try {
+      compiled.set(name, new WebAssembly.Module(bytes));
+    } finally {
+      restore();
+    }
+  }
+  return bytes;
 }
 
-/** Needs no `prepareCore` here, as old releases of asc cannot wait for one. */
-export function coreBytes(): Uint8Array<ArrayBuffer> {
-  return (core ??= read("core.wasm"));
+/** Readies `startCore`. Here that needs nothing, as old releases of asc cannot wait. */
+export function prepareCore(): Promise<void> {
+  return Promise.resolve();
+}
+
+/** A `prepareCore` for callers with other work to do meanwhile: it compiles in the background. */
+export async function prepareCoreAhead(): Promise<void> {
+  if (compiled.has("core.wasm")) return;
+  const bytes = read("core.wasm");
+  const restore = tuneEngine(OPTIMIZE_ONLY_HOT_CODE, COMPILE_EAGERLY);
+  compiled.set("core.wasm", await WebAssembly.compile(bytes).finally(restore));
+}
+
+export function startCore(): Bindings {
+  return instantiate(glue, compiledBytes("core.wasm"));
 }
 
 export function availableThreads(): number {
@@ -29,8 +49,7 @@ export function availableThreads(): number {
 
 /** Node starts workers without help from this thread, so they join a run that is under way. */
 export function startThreadsNow(threads: number): Bindings | undefined {
-  threadedCore ??= read("core-threads.wasm");
-  return instantiate(threadedGlue, threadedCore, threads - 1);
+  return instantiate(threadedGlue, compiledBytes("core-threads.wasm"), threads - 1);
 }
 
 export function startThreads(threads: number): Promise<Bindings | undefined> {

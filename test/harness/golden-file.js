@@ -16,7 +16,11 @@ export function findGoldenFiles(filters = []) {
     .readdirSync(goldenFolder, { recursive: true })
     .map((name) => path.join(goldenFolder, name))
     .filter((file) => file.endsWith(".wat"))
-    .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
+    .filter(
+      (file) =>
+        filters.length === 0 ||
+        filters.some((filter) => path.relative(root, file).includes(filter)),
+    )
     .sort();
 }
 

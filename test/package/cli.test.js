@@ -18,7 +18,8 @@ function optimized(line) {
 let input;
 beforeAll(async () => {
   const built = await compileAssemblyScript({ source: fixture("main.ts"), flags: ["--sourceMap"] });
-  input = built.binary;
+  input = (await compileAssemblyScript({ source: fixture("main.ts") })).binary;
+  project.write("mapped.wasm", built.binary);
   project.write("in.wasm", input);
   project.write("in.map", built.sourceMap);
   project.write("cut.wasm", input.subarray(0, 300));
@@ -57,7 +58,7 @@ describe("wasm-opt's spellings", () => {
   });
 
   test("a trap maps to its line", () => {
-    const binary = optimized("in.wasm -O3 -ism in.map -osm out.map -osu out.map -o out.wasm");
+    const binary = optimized("mapped.wasm -O3 -ism in.map -osm out.map -osu out.map -o out.wasm");
     expect(locateTrap(binary, project.read("out.map").toString())).toBe(TRAP_LOCATION);
     expect(customSection(binary, "sourceMappingURL")).toContain("out.map");
   });
@@ -92,7 +93,7 @@ describe("files and pipes", () => {
   });
 
   test("ends quietly when its reader does", () => {
-    const line = `${BIN} ${realModules[1].file} -q -O0 -S -o - | head -c 7`;
+    const line = `${BIN} ${realModules[0].file} -q -O0 -S -o - | head -c 7`;
     const result = project.spawn("bash", ["-o", "pipefail", "-c", line]);
     expect(result).toMatchObject({ status: 0, stdout: "(module", stderr: "" });
   });
@@ -134,7 +135,7 @@ describe("what it prints", () => {
   });
 
   test("the report, as tables, reasons and JSON", () => {
-    const { stdout, stderr } = whittle("in.wasm -ism in.map --stats --explain --json -");
+    const { stdout, stderr } = whittle("mapped.wasm -ism in.map --stats --explain --json -");
     expect(stderr).toMatch(/ms +bytes +pass\n[^]*simplify-locals\n[^]*before +after +function\n/);
     expect(stderr).toMatch(/main\.ts:10:\d+: allocation kept/);
     expect(JSON.parse(stdout)).toMatchObject({ runtime: "incremental", warnings: [] });

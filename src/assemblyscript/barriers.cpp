@@ -7,9 +7,11 @@
 // again. So it stays white, or gray, until a GC point follows its escape.
 //
 // inlineBarriers calls the rest only if they might act. An object on the heap is black only while
-// the collector marks, whereas a static one can pass for black at any time:
+// the collector marks, whereas a static one can pass for black at any time. So a new global is kept
+// at
+// __heap_base, or at the highest address during marking:
 //
-//   __link(parent, child)  =>  if (state == MARK || parent < __heap_base) __link(parent, child)
+//   __link(parent, child)  =>  if (parent < limit) __link(parent, child)
 //
 // Both are linear; the walk from an escape has a budget.
 
@@ -108,15 +110,32 @@ class FreshParents {
   u32 steps_;
 };
 
-Value emitMayAct(Function& fn, Emitter& test, Value parent, const Runtime& runtime) {
-  const Value isMarking =
-      test.emit(Op::I32And, {test.getGlobal(runtime.state), fn.i32(kStateMark)});
-  if (fn.isCallTo(parent, runtime.newObject)) return isMarking;
-  return test.emit(Op::I32Or,
-                   {isMarking, test.emit(Op::I32LtU, {parent, fn.i32(runtime.heapBase)})});
+u32 addBarrierLimit(Module& module, const Runtime& runtime) {
+  Global limit;
+  limit.name = "~barrier_limit";
+  limit.type = Type::I32;
+  limit.isMutable = true;
+  limit.initializer = {Instr::of(Op::I32Const, runtime.heapBase)};
+  module.globals.push_back(std::move(limit));
+  return static_cast<u32>(module.globals.size() - 1);
 }
 
-void guardBarrier(Function& fn, Value barrier, const Runtime& runtime) {
+// Makes the limit follow the collector's state.
+void maintainLimit(Function& fn, u32 limit, const Runtime& runtime) {
+  forEachInst(fn, [&](Value set) {
+    if (fn.op(set) != Op::GlobalSet || fn.instr(set).a != runtime.state) return;
+    Emitter emitter(fn, set);
+    const Value isMarking = emitter.emit(Op::I32Eq, {fn.operand(set, 0), fn.i32(kStateMark)});
+    emitter.setGlobal(limit,
+                      emitter.select(Type::I32, fn.i32(~0U), fn.i32(runtime.heapBase), isMarking));
+  });
+}
+
+Value emitMayAct(Emitter& test, Value parent, u32 limit) {
+  return test.emit(Op::I32LtU, {parent, test.getGlobal(limit)});
+}
+
+void guardBarrier(Function& fn, Value barrier, u32 limit) {
   const Block before = fn.blockOf(barrier);
   const Block after = fn.splitBlock(fn.next(barrier));
   const Block slow = fn.addBlock(before);
@@ -124,16 +143,16 @@ void guardBarrier(Function& fn, Value barrier, const Runtime& runtime) {
   fn.append(slow, barrier);
   Emitter(fn, slow, fn.loc(barrier)).jump(after);
   Emitter test(fn, before, fn.loc(barrier));
-  test.branch(emitMayAct(fn, test, fn.operand(barrier, 0), runtime), slow, after);
+  test.branch(emitMayAct(test, fn.operand(barrier, 0), limit), slow, after);
 }
 
 // For the callers that get no test of their own.
-void returnEarly(Function& link, const Runtime& runtime) {
+void returnEarly(Function& link, u32 limit) {
   const Block rest = link.splitBlock(link.first(Function::entry()));
   const Block exit = link.addBlock(Function::entry());
   Emitter(link, exit, 0).leave();
   Emitter test(link, Function::entry(), 0);
-  test.branch(emitMayAct(link, test, link.params(Function::entry())[0], runtime), rest, exit);
+  test.branch(emitMayAct(test, link.params(Function::entry())[0], limit), rest, exit);
 }
 
 }  // namespace
@@ -165,14 +184,18 @@ void removeBarriers(Function& fn, Context& context) {
 
 void inlineBarriers(Program& program, const CallGraph& /*graph*/) {
   const Runtime* runtime = runtimeOf(program, RuntimeKind::Incremental);
-  if (runtime == nullptr || runtime->link == kNone || favorsSize(program.goal)) return;
+  if (runtime == nullptr || runtime->link == kNone ||
+      program.summaries[runtime->link].callCount == 0)
+    return;
+  const u32 limit = addBarrierLimit(program.module, *runtime);
   forEachLiveBody(program, [&](Function& fn) {
+    maintainLimit(fn, limit, *runtime);
     for (const Value barrier : findBarriers(fn, *runtime)) {
       const bool isStatic = fn.isConstant(fn.operand(barrier, 0));
-      if (!isStatic && !fn.isCold(fn.blockOf(barrier))) guardBarrier(fn, barrier, *runtime);
+      if (!isStatic && !fn.isCold(fn.blockOf(barrier))) guardBarrier(fn, barrier, limit);
     }
   });
-  returnEarly(*program.body(runtime->link), *runtime);
+  returnEarly(*program.body(runtime->link), limit);
   // The program now reads a global that __new writes.
   clearDeclaredEffects(program);
 }

@@ -61,18 +61,13 @@
 ;; show: f
 (func $f (export "f") (param $parent i32) (param $child i32)
   (call $~lib/rt/itcms/__link (local.get $parent) (local.get $child) (i32.const 0)))
-;; expect: code 253 -> 116 bytes
+;; expect: code 253 -> 100 bytes
 ;;   (func $f (param i32 i32)
-;;     global.get $~lib/rt/itcms/state
-;;     i32.const 1
-;;     i32.and
 ;;     local.get 0
-;;     i32.const 1072
-;;     i32.lt_u
-;;     i32.or
-;;     if
-;;       local.get 0
-;;       local.get 1
-;;       i32.const 0
-;;       call $~lib/rt/itcms/__link
-;;     end)
+;;     global.get $~barrier_limit
+;;     i32.ge_u
+;;     br_if 0
+;;     local.get 0
+;;     local.get 1
+;;     i32.const 0
+;;     call $~lib/rt/itcms/__link)

@@ -128,7 +128,8 @@ describe.each(["O0", ...LEVELS])("source maps at -%s", (level) => {
     expect(binary.length).toBeLessThan(input.length);
     if (level === "O3") expect(binary).not.toContain(CALL);
     const { run } = new WebAssembly.Instance(new WebAssembly.Module(binary)).exports;
-    const column = Number(/wasm-function\[\d+\]:(0x\w+)/.exec(stackOfTrap(() => run(0)))[1]);
+    // Jest prints the offset as a column, counted from 1.
+    const column = /wasm:\S+:1:(\d+)/.exec(stackOfTrap(() => run(0)))[1] - 1;
     expect(originalPositionFor(new TraceMap(sourceMap), { line: 1, column }).line).toBe(
       CALLEE_LINE,
     );

@@ -75,7 +75,7 @@ constexpr Row kSchedule[] = {
     {"propagate-ranges"},
     ifChanged("simplify-arithmetic"),
     {"remove-dead-stores"},
-    {"merge-failures"},
+    {"merge-failures", kSpeed},
     ifChanged("remove-redundant-params"),
     {"remove-dead-code"},
     ifChanged("merge-blocks"),
@@ -105,7 +105,7 @@ constexpr Row kSchedule[] = {
     {"peel-loops", kO3},
     ifChanged("number-values"),
     ifChanged("propagate-ranges"),
-    ifChanged("merge-failures"),
+    ifChanged("merge-failures", kSpeed),
     ifChanged("remove-redundant-params"),
     ifChanged("remove-dead-code"),
     ifChanged("merge-blocks"),
@@ -123,7 +123,7 @@ constexpr Row kSchedule[] = {
     {"inline-barriers", kSpeed},
     {"lay-out-frames"},
     {"release-runtime"},
-    {"outline-failures"},
+    {"outline-failures", kSpeed},
 
     // Prepare for lowering.
     ifChanged("simplify-arithmetic"),

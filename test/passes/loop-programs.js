@@ -19,6 +19,14 @@ const constant = (number) => `(i32.const ${number})`;
 const get = (name) => `(local.get ${name})`;
 const lengthOf = (array) => `(i32.load offset=4 ${array})`;
 
+// A write past the end moves the array's data, and gives it a new length.
+const GROWING_PUT = `(func $put (param $a i32) (param $i i32) (param $x i32)
+  (if (i32.ge_u (local.get $i) ${lengthOf(get("$a"))}) (then
+    (call $grew (local.get $i))
+    (i32.store (local.get $a) (i32.add (i32.load (local.get $a)) (i32.const 12)))
+    (i32.store offset=4 (local.get $a) (i32.and (i32.add (local.get $i) (i32.const 3)) (i32.const 63)))))
+  (i32.store8 (i32.add (i32.load (local.get $a)) (local.get $i)) (local.get $x)))`;
+
 class Writer {
   constructor(random, usesMemory) {
     Object.assign(this, random, { usesMemory });
@@ -93,7 +101,9 @@ class Writer {
     const limit = this.usesMemory && this.int(2) ? lengthOf(this.array()) : this.value(0);
     const order = this.int(2) ? "lt_s" : this.pick(ORDERS);
     const test = `(i32.${order} ${get(counter)} ${limit})`;
-    const start = this.int(3) ? `(local.set ${counter} ${this.int(2) ? "(i32.const 0)" : this.value(0)})` : "";
+    const start = this.int(3)
+      ? `(local.set ${counter} ${this.int(2) ? "(i32.const 0)" : this.value(0)})`
+      : "";
     const step = constant(this.pick([1, 1, 1, -1, 2]));
     const turn = `${this.statements(depth - 1)}
       (local.set ${counter} (i32.add ${get(counter)} ${step}))
@@ -125,8 +135,10 @@ class Writer {
         () => `(i32.${kind.store} ${this.element(kind)} ${this.value(1)})`,
         () => `(i32.${kind.store} ${this.field()} ${this.value(this.int(2))})`,
         () => `(global.set $g ${this.value(1)})`,
+        () => `(call $put ${this.array()} ${this.index()} ${this.value(1)})`,
+        () => `(call $put ${this.array()} ${this.index()} ${this.value(1)})`,
       ],
-      4,
+      6,
     );
   }
 
@@ -140,20 +152,26 @@ export function generateLoopModule(random, functionCount, usesMemory) {
   const writer = new Writer(random, usesMemory);
   const functions = Array.from(
     { length: functionCount },
-    (_, index) => `(func (export "${index}") (param $a i32) (param $b i32) (param $x i32) (param $y i32)
+    (
+      _,
+      index,
+    ) => `(func (export "${index}") (param $a i32) (param $b i32) (param $x i32) (param $y i32)
       (result i32) (local $i i32) (local $j i32) (local $seen i32) (local $turns i32)
       ${writer.statements(usesMemory ? 1 + random.int(2) : 3)} ${get("$seen")})`,
   );
   const text = `(module (import "env" "abort" (func $abort (param i32)))
+    (import "env" "grew" (func $grew (param i32)))
     (memory (export "memory") 1 1) (global $g (export "g") (mut i32) (i32.const 0))
-    ${functions.join("\n")})`;
+    ${GROWING_PUT} ${functions.join("\n")})`;
   return { functions, text };
 }
 
 /** Arguments, and the first words of memory: small, so that arrays often overlap. */
 export function generateLoopInput(random, usesMemory) {
-  const address = () => (random.int(16) ? 4 * random.int(12) : 65536 - 4 * random.int(4));
+  const address = () => (random.int(16) ? 8 * random.int(6) : 65536 - 4 * random.int(4));
   const number = () => random.pick(usesMemory && random.int(8) ? SMALL_NUMBERS : NUMBERS);
-  const words = Array.from({ length: 24 }, () => (random.int(24) ? random.int(48) : number()));
+  const words = Array.from({ length: 24 }, (_, index) =>
+    random.int(24) ? random.int(index % 2 ? 12 : 96) : number(),
+  );
   return { args: [address(), address(), number(), number()], words };
 }

@@ -14,7 +14,9 @@ function observerOf(binary) {
   const abort = (code) => {
     throw new Error(`abort ${code}`);
   };
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env: { abort } });
+  const growths = [];
+  const env = { abort, grew: (index) => growths.push(index) };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env });
   const bytes = Buffer.from(exports.memory.buffer);
   const outcomeOf = (name, args) => {
     try {
@@ -28,13 +30,19 @@ function observerOf(binary) {
     new Int32Array(bytes.buffer).set(words);
     exports.g.value = 0;
     const outcome = outcomeOf(name, args);
-    return `${outcome} ${exports.g.value} ${bytes.latin1Slice(0, WATCHED_BYTES)} ${bytes.subarray(-16)}`;
+    const watched = [bytes.subarray(0, WATCHED_BYTES), bytes.subarray(-16)];
+    return [
+      outcome,
+      growths.splice(0),
+      exports.g.value,
+      ...watched.map((part) => part.toString("hex")),
+    ].join(" ");
   };
 }
 
 describe.each([
   ["counters and conditions", false, "propagate-ranges"],
-  ["arrays that overlap", true, "forward-loads"],
+  ["arrays that overlap", true, "peel-loops"],
 ])("random loops over %s", (_, usesMemory, busiestPass) => {
   test.each([...Array(SEEDS).keys()])("behave as before (seed %i)", async (seed) => {
     const random = seededRandom(seed);
@@ -45,7 +53,9 @@ describe.each([
     expect(binary).not.toEqual(without.binary);
 
     const [before, after] = [original, binary].map(observerOf);
-    const inputs = Array.from({ length: INPUTS_PER_SEED }, () => generateLoopInput(random, usesMemory));
+    const inputs = Array.from({ length: INPUTS_PER_SEED }, () =>
+      generateLoopInput(random, usesMemory),
+    );
     const differing = functions.flatMap((source, index) => {
       const input = inputs.find((each) => before(index, each) !== after(index, each));
       return input ? [{ source, input }] : [];
@@ -56,7 +66,10 @@ describe.each([
 
 /** The instructions of each innermost loop of a function, from the optimizer's text. */
 function innermostLoops(text, name) {
-  const lines = text.split(/^ *\(func /m).find((body) => body.startsWith(`$main/${name} `)).split("\n");
+  const lines = text
+    .split(/^ *\(func /m)
+    .find((body) => body.split(" ")[0].endsWith(`/${name}`))
+    .split("\n");
   const indentOf = (line) => line.search(/\S/);
   const loops = lines.flatMap((line, start) => {
     if (!/^ *loop/.test(line)) return [];
@@ -86,15 +99,18 @@ describe("AssemblyScript's loops", () => {
     return optimize(binary, { level, debugNames: true, text: true });
   };
 
-  test.each(["O2", "O3"])("sum an array with one load and no check, call or frame at %s", async (level) => {
-    const { text, report } = await compile(level);
-    const [loop, ...others] = innermostLoops(text, "sum");
-    expect(others).toEqual([]);
-    expect(loop).not.toMatch(/call|global|store|unreachable|_u\b/);
-    expect(count(loop, "load")).toBe(1);
-    expect(count(loop, "\\bif\\b|br_if")).toBe(1);
-    expect(report.removed.check).toBeGreaterThan(0);
-  });
+  test.each(["O2", "O3"])(
+    "sum an array with one load and no check, call or frame at %s",
+    async (level) => {
+      const { text, report } = await compile(level);
+      const [loop, ...others] = innermostLoops(text, "sum");
+      expect(others).toEqual([]);
+      expect(loop).not.toMatch(/call|global|store|unreachable|_u\b/);
+      expect(count(loop, "load")).toBe(1);
+      expect(count(loop, "\\bif\\b|br_if")).toBe(1);
+      expect(report.removed.check).toBeGreaterThan(0);
+    },
+  );
 
   test("load only the element once a test has shown that the store misses both arrays", async () => {
     const { text } = await compile("O3");

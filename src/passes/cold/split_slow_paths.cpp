@@ -5,7 +5,7 @@
 //     if (i >= a.length) { check; grow; ... } =>   if (i >= a.length) set~slow(a, i)
 //     store a.data + i, x                          store a.data + i, x
 //
-// A slow path lies behind one edge, holds all the calls that may collect garbage, and hands no
+// A slow path lies behind one edge, holds all the calls that may allocate, and hands no
 // value to the code after it. It runs as before, one frame deeper. Linear, as only short functions
 // qualify.
 
@@ -27,6 +27,8 @@ constexpr u32 kMaxFastPathBytes = 90;
 constexpr u32 kMinSlowPathBytes = 28;
 constexpr size_t kMaxSlowPathInputs = 6;
 
+constexpr Effects kSlowEffects = Effect::Allocates | Effect::Collects;
+
 struct SlowPath {
   std::vector<Block> blocks;  // The first dominates the others.
   std::vector<Edge> exits;
@@ -34,13 +36,13 @@ struct SlowPath {
   std::vector<Value> roots;  // Of its calls, as far as they exist outside it.
 };
 
-// The block closest to the entry that is behind a branch and dominates every call that may collect.
+// The block closest to the entry that is behind a branch and dominates every slow call.
 Block findSlowStart(const Function& fn, const Dominators& dominators) {
   Block start;
   forEachInst(fn, [&](Value value) {
     const Block block = fn.blockOf(value);
     if (fn.successors(block).empty() && fn.op(fn.terminator(block)) == Op::Unreachable) return;
-    if (fn.effects(value).has(Effect::Collects))
+    if (fn.effects(value).hasAny(kSlowEffects))
       start = start ? dominators.common(start, block) : block;
   });
   while (start && fn.predecessors(start).size() > 1) start = dominators.parent(start);
@@ -147,7 +149,7 @@ bool maySplit(const Program& program, u32 index) {
   const Summary& summary = program.summaries[index];
   return fn != nullptr && summary.isLive && summary.callCount > 0 && !summary.isRecursive &&
          !directives.isPinned && !directives.neverInline && !directives.isCold &&
-         program.module.functions[index].effects.has(Effect::Collects) &&
+         program.module.functions[index].effects.hasAny(kSlowEffects) &&
          fn->blocks().size() <= kMaxSplitBlocks && !fn->hasHandlers() && fn->variables().empty();
 }
 

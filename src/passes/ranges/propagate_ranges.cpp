@@ -11,6 +11,8 @@
 // One walk down the dominator tree, with bounded proofs. It assumes its guesses about loop counters
 // and tests them on the back edges; a wrong guess costs another walk, a bounded number of times.
 
+#include <algorithm>
+
 #include "passes/cold/checks.h"
 #include "passes/integer_ops.h"
 #include "passes/ranges/facts.h"
@@ -115,10 +117,11 @@ class RangeWalk {
 
   void followEdge(Block from, u32 successor) {
     const Edge edge = fn_.successors(from)[successor];
-    if (!fn_.params(edge.block).empty()) {
+    const bool isHeader = loops_.isHeader(edge.block);
+    if (isHeader ? !guesses_[loops_.loopOf(edge.block)].empty() : !fn_.params(edge.block).empty()) {
       const Facts::Mark mark = facts_.mark();
       assumeEdge(from, successor);
-      loops_.isHeader(edge.block) ? testGuesses(from, edge) : passRanges(edge);
+      isHeader ? testGuesses(from, edge) : passRanges(edge);
       facts_.rewind(mark);
     }
     isReached_[edge.block] = 1;
@@ -284,9 +287,13 @@ void applyRangeRewrites(Function& fn, Notes& notes, std::span<const RangeRewrite
 
 void propagateRanges(Function& fn, Context& context) {
   const Loops& loops = context.loops();
-  RangeWalk::Guesses guesses;
-  for (u32 loop = 0; loop < loops.count(); ++loop) {
-    guesses.push(guessInvariants(fn, loops, Loop(loop)));
+  RangeWalk::Guesses guesses(loops.count());
+  // Without a check to remove, knowing the counters rarely saves a byte.
+  const auto fails = [&](Block block) { return failsCheck(fn, block); };
+  if (loops.count() > 0 && (!favorsSize(context.goal) || std::ranges::any_of(fn.blocks(), fails))) {
+    for (u32 loop = 0; loop < loops.count(); ++loop) {
+      guesses[Loop(loop)] = guessInvariants(fn, loops, Loop(loop));
+    }
   }
   for (int walks = 1;; ++walks) {
     if (walks == kMaxRangeWalks) guesses.assign(loops.count());

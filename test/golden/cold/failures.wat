@@ -69,3 +69,14 @@
 ;;     i32.const 2000
 ;;     i32.const 300
 ;;     call $abort)
+
+;; The report says why a check has stayed in a loop.
+;; passes: remove-redundant-params explain-checks
+;; run: f(3, 2) throws
+;; kept: no loop condition or earlier test shows that the index is in range
+;; show: nothing
+(func $f (export "f") (param $n i32) (param $length i32) (local $i i32)
+  (loop $next
+    (if (i32.ge_u (local.get $i) (local.get $length))
+      (then (call $abort (i32.const 1) (i32.const 2) (i32.const 3)) (unreachable)))
+    (br_if $next (i32.lt_s (local.tee $i (i32.add (local.get $i) (i32.const 1))) (local.get $n)))))

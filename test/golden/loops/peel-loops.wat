@@ -188,31 +188,141 @@
 ;; expect: code 57 -> 57 bytes
 ;;   (func $f (param i32 i32) (result i32)
 ;;     (local i32)
+;;     loop (result i32)
+;;       local.get 2
+;;       local.get 2
+;;       local.get 0
+;;       i32.load offset=4
+;;       i32.ge_s
+;;       br_if 1
+;;       drop
+;;       local.get 1
+;;       local.get 2
+;;       i32.add
+;;       local.get 0
+;;       i32.load
+;;       i32.const 8
+;;       i32.shr_u
+;;       i32.store8
+;;       local.get 1
+;;       local.get 2
+;;       i32.const 8
+;;       i32.shr_u
+;;       i32.xor
+;;       local.set 1
+;;       local.get 2
+;;       i32.const 1
+;;       i32.add
+;;       local.set 2
+;;       br 0
+;;     end)
+
+;; A turn that has to grow the array starts again in the copy, and sees the new fields.
+;; passes: remove-redundant-params split-slow-paths find-cold-blocks inline merge-blocks peel-loops remove-redundant-params merge-blocks remove-dead-code
+;; run: f(16, 9), twice(48, 9) = 9
+;; calls: grew(4), grew(7), grew(4), grew(7)
+;; show: f put~slow
+(module
+  (import "env" "grew" (func $grew (param i32)))
+  (memory (export "memory") 1)
+  (data (i32.const 16) "\64\00\00\00\04\00\00\00")
+  (data (i32.const 48) "\00\01\00\00\04\00\00\00")
+  (func $put (param $a i32) (param $i i32)
+    (if (i32.ge_u (local.get $i) (i32.load offset=4 (local.get $a))) (then
+      (call $grew (local.get $i))
+      (i32.store (local.get $a) (i32.add (i32.load (local.get $a)) (i32.const 32)))
+      (i32.store offset=4 (local.get $a) (i32.add (local.get $i) (i32.const 3)))))
+    (i32.store8 (i32.add (i32.load (local.get $a)) (local.get $i)) (i32.const 7)))
+  (func $f (export "f") (param $a i32) (param $n i32) (local $i i32)
+    (loop $next
+      (call $put (local.get $a) (local.get $i))
+      (br_if $next (i32.lt_s (local.tee $i (i32.add (local.get $i) (i32.const 1))) (local.get $n)))))
+  ;; This turn has already counted itself, so it must not start again.
+  (global $turns (mut i32) (i32.const 0))
+  (func $twice (export "twice") (param $a i32) (param $n i32) (result i32) (local $i i32)
+    (loop $next
+      (global.set $turns (i32.add (global.get $turns) (i32.const 1)))
+      (call $put (local.get $a) (local.get $i))
+      (br_if $next (i32.lt_s (local.tee $i (i32.add (local.get $i) (i32.const 1))) (local.get $n))))
+    (global.get $turns)))
+;; expect: code 116 -> 210 bytes
+;;   (func $f (param i32 i32)
+;;     (local i32 i32 i32)
 ;;     loop
 ;;       local.get 2
 ;;       local.get 0
 ;;       i32.load offset=4
-;;       i32.lt_s
-;;       if
-;;         local.get 1
+;;       local.tee 3
+;;       i32.lt_u
+;;       if (result i32)
+;;         i32.const 1
+;;       else
+;;         local.get 2
+;;         local.get 0
+;;         call $put~slow
+;;         i32.const 0
+;;       end
+;;       local.get 0
+;;       i32.load
+;;       local.tee 4
+;;       local.get 2
+;;       i32.add
+;;       i32.const 7
+;;       i32.store8
+;;       local.get 2
+;;       i32.const 1
+;;       i32.add
+;;       local.tee 2
+;;       local.get 1
+;;       i32.ge_s
+;;       br_if 1
+;;       local.get 0
+;;       local.get 4
+;;       i32.sub
+;;       i32.const 7
+;;       i32.add
+;;       i64.extend_i32_u
+;;       local.get 3
+;;       i64.extend_i32_u
+;;       i64.const 0
+;;       i64.shl
+;;       i64.const 7
+;;       i64.add
+;;       i64.ge_u
+;;       i32.and
+;;       i32.eqz
+;;       br_if 0
+;;       loop
+;;         local.get 2
+;;         local.get 3
+;;         i32.ge_u
+;;         br_if 1
+;;         local.get 4
 ;;         local.get 2
 ;;         i32.add
-;;         local.get 0
-;;         i32.load
-;;         i32.const 8
-;;         i32.shr_u
+;;         i32.const 7
 ;;         i32.store8
-;;         local.get 1
-;;         local.get 2
-;;         i32.const 8
-;;         i32.shr_u
-;;         i32.xor
-;;         local.set 1
 ;;         local.get 2
 ;;         i32.const 1
 ;;         i32.add
-;;         local.set 2
-;;         br 1
+;;         local.tee 2
+;;         local.get 1
+;;         i32.ge_s
+;;         br_if 2
+;;         br 0
 ;;       end
-;;     end
-;;     local.get 2)
+;;     end)
+;;   (func $put~slow (param i32 i32)
+;;     local.get 0
+;;     call $grew
+;;     local.get 1
+;;     local.get 1
+;;     i32.load
+;;     i32.const 32
+;;     i32.add
+;;     i32.store
+;;     local.get 1
+;;     local.get 0
+;;     i32.const 3
+;;     i32.add
+;;     i32.store offset=4)

@@ -13,7 +13,7 @@
 namespace whittle {
 namespace {
 
-constexpr u64 kHoistVisitsPerStep = 32;
+constexpr u64 kHoistVisitsPerStep = 8;
 constexpr u64 kMinHoistVisits = 100'000;
 
 class CopyHoister {
@@ -23,8 +23,8 @@ class CopyHoister {
         dominators_(dominators),
         plan_(plan),
         lifetimes_(lifetimes),
-        tracer_(fn, lifetimes.blocks),
-        budget_(kMinHoistVisits + kHoistVisitsPerStep * plan.steps.size()) {}
+        tracer_(lifetimes.tracer),
+        budget_(tracer_.visits() + kMinHoistVisits + kHoistVisitsPerStep * plan.steps.size()) {}
 
   void run() {
     findCopies();
@@ -73,7 +73,7 @@ class CopyHoister {
         const Value source = fn_.operand(param, i);
         const Block from = fn_.predecessors(block)[i].block;
         if (webOf(source) == webOf(param)) continue;
-        copies_.push_back({webOf(param), source, lifetimes_.blocks[from].end, from, param, i});
+        copies_.push_back({webOf(param), source, tracer_.endOf(from), from, param, i});
       }
     }
     std::ranges::sort(copies_);
@@ -161,8 +161,7 @@ class CopyHoister {
     const Block common = dominators_.common(write.block, copy.from);
     if (fn_.isPad(common)) return false;
     const Point higher = latePoint(common);
-    const Point reads[] = {{copy.from, copy.step},
-                           {write.block, lifetimes_.blocks[write.block].end}};
+    const Point reads[] = {{copy.from, copy.step}, {write.block, tracer_.endOf(write.block)}};
     if (!tracer_.trace(higher, reads, rangesOf(copy))) return false;
     write = higher;
     return true;
@@ -172,7 +171,7 @@ class CopyHoister {
   const Dominators& dominators_;
   Plan& plan_;
   Lifetimes& lifetimes_;
-  LiveTracer tracer_;
+  LiveTracer& tracer_;
   const u64 budget_;
   std::vector<EdgeCopy> copies_;
   IdMap<Block, Branch> branches_;

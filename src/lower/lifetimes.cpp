@@ -1,6 +1,6 @@
-// Finds the lifetime of each value that needs a local, by walking back from its uses to its
+// Finds the lifetime of each value that needs a local, by walking back from its reads to its
 // definition. That is quadratic at worst. Past a budget, a value instead lives from its definition
-// to its last use, or to the end of the loop that repeats that use.
+// to its last read, or to the end of the loop that repeats that read.
 
 #include "lower/lifetimes.h"
 
@@ -9,34 +9,30 @@
 namespace whittle {
 namespace {
 
-constexpr u64 kLivenessVisitsPerStep = 48;
+constexpr u64 kLivenessVisitsPerStep = 16;
 constexpr u64 kMinLivenessVisits = 200'000;
 
 class LifetimeFinder {
  public:
   LifetimeFinder(const Function& fn, const Plan& plan, Lifetimes& lifetimes)
-      : fn_(fn),
-        plan_(plan),
-        lifetimes_(lifetimes),
-        tracer_(fn, lifetimes.blocks),
-        loopEnds_(plan.scopes.size()),
-        budget_(kMinLivenessVisits + kLivenessVisitsPerStep * plan.steps.size()) {}
+      : fn_(fn), plan_(plan), lifetimes_(lifetimes), tracer_(lifetimes.tracer) {}
 
   // Returns whether every lifetime is exact.
-  bool run() {
-    findDefinitions();
-    findReads();
-    const Grouped<Read> reads(lifetimes_.count(), [&](auto add) {
-      for (const Read& read : reads_) add(read.value, read);
+  bool run(Context& context) {
+    scanSteps();
+    tracer_.finish(static_cast<u32>(plan_.steps.size()), context.dominators(), context.loops());
+    const Grouped<FarRead> reads(lifetimes_.count(), [&](auto add) {
+      for (const FarRead& read : farReads_) add(read.value, read);
     });
+    const u64 budget = kMinLivenessVisits + kLivenessVisitsPerStep * plan_.steps.size();
     lifetimes_.ranges.resize(lifetimes_.count());
     bool isExact = true;
     for (u32 value = 0; value < lifetimes_.count(); ++value) {
-      isExact = isExact && tracer_.visits() < budget_;
-      if (isExact) {
+      isExact = isExact && tracer_.visits() < budget;
+      if (isExact && !reads[value].empty()) {
         trace(value, reads[value]);
       } else {
-        approximate(value, reads[value]);
+        cover(value, reads[value]);
       }
     }
     return isExact;
@@ -44,90 +40,113 @@ class LifetimeFinder {
 
  private:
   using Kind = Step::Kind;
-  struct Read {
+  // A read outside the block of the definition.
+  struct FarRead {
     u32 value = 0;
-    Block block;
-    u32 step = 0;
-    u32 lastRepeat = 0;  // The end of the outermost loop around the read but not the definition.
+    Point point;
+    ScopeId loop;  // The outermost one around the read but not the definition.
+  };
+  struct OpenLoop {
+    u32 start;
+    ScopeId scope;
   };
 
-  u32 stepCount() const { return static_cast<u32>(plan_.steps.size()); }
-
-  void findDefinitions() {
-    Block block = Function::entry();
-    for (u32 index = 0; index < stepCount(); ++index) {
+  void scanSteps() {
+    loopEnds_.assign(plan_.scopes.size());
+    const u32 count = static_cast<u32>(plan_.steps.size());
+    for (u32 index = 0; index < count; ++index) {
       const Step& step = plan_.steps[index];
-      if (step.kind == Kind::Set || step.kind == Kind::Tee)
-        lifetimes_.define(step.value, {block, index});
-      if (step.kind == Kind::End) loopEnds_[step.scope] = index;
-      if (step.kind != Kind::Enter) continue;
-      lifetimes_.blocks[block].end = index;
-      block = step.block;
-      lifetimes_.blocks[block] = {index, stepCount()};
-      for (const Value param : fn_.params(block)) {
-        if (param != plan_.blockResults[block]) lifetimes_.define(param, {block, index});
+      if (step.kind == Kind::Get) {
+        read(step.value, {block_, index});
+      } else if (step.kind == Kind::Set || step.kind == Kind::Tee) {
+        define(step.value, index);
+      } else if (step.kind == Kind::Enter) {
+        enter(step.block, index);
+      } else if (step.kind == Kind::Open && plan_.scopes[step.scope].op == Op::Loop) {
+        loopStarting_ = step.scope;
+      } else if (step.kind == Kind::End && plan_.scopes[step.scope].op == Op::Loop) {
+        ++loopsEnding_;
       }
+    }
+    leave(count);
+  }
+
+  void enter(Block block, u32 index) {
+    if (block_) leave(index);
+    if (loopStarting_) openLoops_.push_back({index, std::exchange(loopStarting_, {})});
+    block_ = block;
+    tracer_.addBlock(block, index);
+    for (const Value param : fn_.params(block)) {
+      if (param != plan_.blockResults[block]) define(param, index);
     }
   }
 
-  void findReads() {
-    Block block;
-    for (u32 index = 0; index < stepCount(); ++index) {
-      const Step& step = plan_.steps[index];
-      while (!openLoops_.empty() && openLoops_.back().end < index) openLoops_.pop_back();
-      if (step.kind == Kind::Get) read(step.value, block, index);
-      if (step.kind == Kind::Open && plan_.scopes[step.scope].op == Op::Loop) {
-        openLoops_.push_back({index, loopEnds_[step.scope]});
-      }
-      if (step.kind != Kind::Enter) continue;
-      block = step.block;
-      for (u32 edge = 0; edge < fn_.successors(block).size(); ++edge) {
-        plan_.forEachCopy(fn_, block, edge, [&](Value, Value argument) {
-          read(argument, block, lifetimes_.blocks[block].end);
-        });
-      }
+  void leave(u32 end) {
+    for (u32 edge = 0; edge < fn_.successors(block_).size(); ++edge) {
+      plan_.forEachCopy(fn_, block_, edge,
+                        [&](Value, Value argument) { read(argument, {block_, end}); });
+    }
+    for (; loopsEnding_ > 0; --loopsEnding_) {
+      loopEnds_[openLoops_.back().scope] = end;
+      openLoops_.pop_back();
     }
   }
 
-  void read(Value value, Block block, u32 step) {
+  void define(Value value, u32 step) {
+    lifetimes_.define(value, {block_, step});
+    nearEnds_.push_back(step + 1);
+  }
+
+  void read(Value value, Point point) {
     const u32 index = lifetimes_.indexOf[value];
     if (index == kNone) return;
-    const auto loop =
-        std::ranges::upper_bound(openLoops_, lifetimes_.definitions[index].step, {}, &Range::start);
-    reads_.push_back(
-        {index, block, step, loop == openLoops_.end() ? step : std::max(step, loop->end)});
+    const Point definition = lifetimes_.definitions[index];
+    if (definition.block == point.block) {
+      nearEnds_[index] = point.step;
+      return;
+    }
+    const auto loop = std::ranges::upper_bound(openLoops_, definition.step, {}, &OpenLoop::start);
+    farReads_.push_back({index, point, loop == openLoops_.end() ? ScopeId() : loop->scope});
   }
 
-  void approximate(u32 value, std::span<const Read> reads) {
-    Range range{lifetimes_.definitions[value].step, lifetimes_.definitions[value].step + 1};
-    for (const Read& read : reads) range.end = std::max(range.end, read.lastRepeat);
+  // With one range, which is exact if no read is far.
+  void cover(u32 value, std::span<const FarRead> reads) {
+    Range range{lifetimes_.definitions[value].step, nearEnds_[value]};
+    for (const FarRead& read : reads) {
+      range.end = std::max(range.end, read.loop ? loopEnds_[read.loop] : read.point.step);
+    }
     lifetimes_.ranges[value].append(lifetimes_.arena, range);
   }
 
-  void trace(u32 value, std::span<const Read> reads) {
-    const Point definition = lifetimes_.definitions[value];
+  void trace(u32 value, std::span<const FarRead> reads) {
+    points_.clear();
+    for (const FarRead& read : reads) points_.push_back(read.point);
     tracer_.restart();
-    tracer_.trace(definition, {definition.block, definition.step + 1});
-    for (const Read& read : reads) tracer_.trace(definition, {read.block, read.step});
+    tracer_.trace(lifetimes_.definitions[value], points_);
     lifetimes_.ranges[value] = tracer_.collect(lifetimes_.arena);
   }
 
   const Function& fn_;
   const Plan& plan_;
   Lifetimes& lifetimes_;
-  std::vector<Read> reads_;
-  LiveTracer tracer_;
+  LiveTracer& tracer_;
+  Block block_;
+  std::vector<u32> nearEnds_;  // For each value, its last read in its own block.
+  std::vector<FarRead> farReads_;
+  std::vector<Point> points_;
+  std::vector<OpenLoop> openLoops_;
+  // Loops that have ended since the block started; its copies may be within them.
+  u32 loopsEnding_ = 0;
+  ScopeId loopStarting_;
   IdMap<ScopeId, u32> loopEnds_;
-  std::vector<Range> openLoops_;
-  const u64 budget_;
 };
 
 }  // namespace
 
-Lifetimes::Lifetimes(const Function& fn, const Plan& plan, Notes& notes)
-    : indexOf(fn.valueCount(), kNone), blocks(fn.blockCount()) {
-  if (!LifetimeFinder(fn, plan, *this).run()) {
-    notes.overBudget("too many values are live in too many blocks to share locals exactly");
+Lifetimes::Lifetimes(const Function& fn, const Plan& plan, Context& context)
+    : indexOf(fn.valueCount(), kNone), tracer(fn) {
+  if (!LifetimeFinder(fn, plan, *this).run(context)) {
+    context.notes.overBudget("too many values are live in too many blocks to share locals exactly");
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "lower/live_tracer.h"
 #include "lower/plan.h"
+#include "ssa/context.h"
 #include "support/union_find.h"
 
 namespace whittle {
@@ -10,7 +11,7 @@ namespace whittle {
 // them: its argument lives to the end of the predecessor, and its parameter from the target's
 // start.
 struct Lifetimes {
-  Lifetimes(const Function& fn, const Plan& plan, Notes& notes);
+  Lifetimes(const Function& fn, const Plan& plan, Context& context);
 
   u32 count() const { return static_cast<u32>(values.size()); }
 
@@ -26,7 +27,7 @@ struct Lifetimes {
   std::vector<Point> definitions;
   std::vector<RangeSet> ranges;
   IdMap<Value, u32> indexOf;  // kNone for the other values.
-  IdMap<Block, Range> blocks;
+  LiveTracer tracer;
   // Values that share a local. The leader is the first of them, and has the ranges of all.
   UnionFind webs;
 };

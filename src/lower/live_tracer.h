@@ -1,7 +1,8 @@
 #pragma once
 
 #include "lower/range_sets.h"
-#include "ssa/function.h"
+#include "ssa/dominators.h"
+#include "ssa/loops.h"
 
 namespace whittle {
 
@@ -15,8 +16,13 @@ struct Point {
 // reads.
 class LiveTracer {
  public:
-  LiveTracer(const Function& fn, const IdMap<Block, Range>& blocks)
-      : fn_(fn), blocks_(blocks), liveIn_(fn.blockCount()) {}
+  explicit LiveTracer(const Function& fn) : fn_(fn), blocks_(fn.blockCount()) {}
+
+  // Takes the blocks in the order of their code, which they all end at the next one's start.
+  void addBlock(Block block, u32 start);
+  void finish(u32 end, const Dominators& dominators, const Loops& loops);
+  // 0 for a block without code.
+  u32 endOf(Block block) const { return blocks_[block].steps.end; }
 
   // Forgets the reads so far.
   void restart();
@@ -33,11 +39,20 @@ class LiveTracer {
   u64 visits() const { return visits_; }
 
  private:
+  struct BlockFacts {
+    Range steps;
+    // What is live into the block is live from the start of this one, which dominates it.
+    Block runHead;
+    u32 runStart = 0;
+    u32 liveInRound = 0;  // The latest round in which the value was live into it.
+  };
+
+  void findRuns(const Dominators& dominators, const Loops& loops);
   bool addPiece(Point write, Point read, const RangeSet& obstacles);
 
   const Function& fn_;
-  const IdMap<Block, Range>& blocks_;
-  IdMap<Block, u32> liveIn_;  // The latest round in which the block was found to be.
+  IdMap<Block, BlockFacts> blocks_;
+  std::vector<Block> laidOut_;
   u32 round_ = 1;
   std::vector<Block> reached_;
   std::vector<Range> pieces_;

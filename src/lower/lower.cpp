@@ -29,14 +29,17 @@ Code lower(Function& fn, Context& context) {
   isolateSpecialEdges(fn);
   duplicateReturns(fn);
   delayUpdates(fn);
-  const UseCounts uses = countUses(fn);
+  UseCounts uses = countUses(fn);
   BlockResults results = chooseBlockResults(fn, uses);
+  uses.resize(fn.valueCount());
 
   const Dominators& dominators = context.dominators();
   const Loops& loops = context.loops();
+  if (favorsSize(context.goal)) repeatCheapValues(fn, loops, uses);
+  if (context.goal == Goal::Smallest) shareLongConstants(fn, dominators, uses);
   Plan plan = structure(fn, Layout(fn, dominators, loops), std::move(results), uses);
   stackify(fn, loops, plan);
-  Lifetimes lifetimes(fn, plan, context.notes);
+  Lifetimes lifetimes(fn, plan, context);
   splitLoopParams(fn, plan, lifetimes);
   joinWebs(fn, plan, lifetimes, context.notes);
   hoistCopies(fn, dominators, plan, lifetimes);

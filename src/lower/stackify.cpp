@@ -3,11 +3,13 @@
 // The steps are rebuilt from last to first, and each one's operands from last to first, so the last
 // use of a value to be met is the first to run. There the value is made available in one of two
 // ways, with a tee if it has other uses:
-//
-// - Its instruction moves down to the use, if it conflicts with no effect in between.
 // - It waits on the stack, and the steps in between, whole blocks and loops included, go into the
 // gap
-//   between it and the next operand. The operands before it must already exist at that point.
+//   between it and the next operand. The operands before it must already exist at that point. This
+//   is tried first, because it keeps the order, in which the old value of a variable dies before
+//   the new.
+// - Its instruction moves down to the use, if it conflicts with no effect in between.
+//
 //
 // Otherwise it goes through a local. Linear: the search for conflicts is bounded.
 
@@ -18,7 +20,7 @@
 namespace whittle {
 namespace {
 
-// A value that would have to move past more steps than this waits instead.
+// A value that would have to move past more steps than this goes through a local.
 constexpr u32 kMaxStepsCrossed = 32;
 
 class Stackifier {
@@ -61,11 +63,10 @@ class Stackifier {
     u32 step = 0;          // That defines it.
     u32 unplacedUses = 0;  // Not counting copies.
     bool needsLocal = false;
-    bool isCopied = false;  // It is an argument on some edge.
+
     bool staysOnStack = false;
   };
   struct StepState {
-    Effects effects;
     u32 lastControl = 0;  // The latest step up to this one that is not an ordinary instruction.
     bool isPlaced = false;
   };
@@ -119,11 +120,7 @@ class Stackifier {
     u32 lastControl = 0;
     for (u32 index = 0; index < steps_.size(); ++index) {
       const Step& step = steps_[index];
-      if (step.kind == Kind::Inst && !fn_.isTerminator(step.value)) {
-        states_[index].effects = fn_.effects(step.value);
-      } else {
-        lastControl = index;
-      }
+      if (step.kind != Kind::Inst || fn_.isTerminator(step.value)) lastControl = index;
       states_[index].lastControl = lastControl;
       for (const Value operand : operandsOf(step)) ++values_[operand].unplacedUses;
       for (Value result = resultOf(step); result; result = nextResult(result)) {
@@ -138,7 +135,7 @@ class Stackifier {
       values_[param].step = index;
       if (param == plan_.blockResults[block]) continue;
       for (const Value argument : fn_.operands(param)) {
-        values_[argument].needsLocal = values_[argument].isCopied = true;
+        values_[argument].needsLocal = true;
       }
     }
   }
@@ -155,7 +152,7 @@ class Stackifier {
     if (step.kind == Kind::End) awaitOpening(step.scope);
     if (step.kind == Kind::Inst) commuteIfHelpful(step.value);
     if (step.kind != Kind::Push && step.kind != Kind::Leave) add(step);
-    if (needsPreparing(step, index)) {
+    if (needsPreparing(step)) {
       // Other calls must stay out of the try_table around this one.
       const bool isSealed = step.kind == Kind::Inst && padOf(fn_, step.value);
       sealedUser_ = isSealed ? index : sealedUser_;
@@ -169,11 +166,11 @@ class Stackifier {
     }
   }
 
-  bool needsPreparing(const Step& step, u32 index) const {
+  bool needsPreparing(const Step& step) const {
     if (step.isChoice()) return true;
     if (step.kind != Kind::Inst || !fn_.hasHandlers()) return false;
     const Op op = fn_.op(step.value);
-    if (!fn_.isTerminator(step.value)) return states_[index].effects.has(Effect::Throws);
+    if (!fn_.isTerminator(step.value)) return fn_.effects(step.value).has(Effect::Throws);
     return !isTailCall(op) && infoOf(op).effects.has(Effect::Throws);
   }
 
@@ -212,7 +209,7 @@ class Stackifier {
     const Value first = operands[0], second = operands[1];
     const ValueState& earlier = values_[second];
     if (values_[first].step <= earlier.step || earlier.unplacedUses != 1) return;
-    if (!isOnStackAtFirst(second) || canMove(second, /*isGentle=*/true)) return;
+    if (!isOnStackAtFirst(second) || canMove(second)) return;
     const std::optional<Op> swapped = withOperandsSwapped(fn_.op(inst));
     if (!swapped || steps_[earlier.step].sequence != steps_[values_[inst].step].sequence) return;
     fn_.setOp(inst, *swapped);
@@ -229,37 +226,39 @@ class Stackifier {
     const Value value = work.value;
     ValueState& state = values_[value];
     if (--state.unplacedUses == 0 && isOnStackAtFirst(value)) {
+      if (isRightBefore(value)) return move(value, work.step);
       if (fn_.op(value) == Op::Result && waitWithSiblings(work)) return;
-      if (canMove(value, /*isGentle=*/true)) return move(value, work.step);
       if (resultOf(steps_[state.step]) == value && canWait(value, work.step, work_.back())) {
         return wait(value);
       }
-      if (canMove(value, /*isGentle=*/false)) return move(value, work.step);
+      if (canMove(value)) return move(value, work.step);
     }
     state.needsLocal = true;
     add({.kind = Kind::Get, .loc = steps_[work.step].loc, .value = value});
   }
 
-  // A gentle move stays within the block and passes no new value of a parameter, which would keep
-  // the old value alive for longer and cost a copy.
-  bool canMove(Value value, bool isGentle) {
+  bool isRightBefore(Value value) {
+    const Step& last = steps_[lastUnplaced()];
+    return last.kind == Kind::Inst && last.value == value && sealedUser_ == kNone;
+  }
+
+  bool canMove(Value value) {
     if (fn_.op(value) == Op::Param || fn_.op(value) == Op::Result) return false;
     const u32 from = values_[value].step;
     const u32 to = lastUnplaced();
-    const Effects effects = states_[from].effects;
+    const Effects effects = fn_.effects(value);
     if (sealedUser_ != kNone && effects.has(Effect::Throws)) return false;
     if (states_[to].lastControl > from) {
       const Loop loop = loops_.loopOf(steps_[to].block);
-      return !isGentle && effects.empty() && !values_[value].needsLocal &&
+      return effects.empty() && !values_[value].needsLocal &&
              (!loop || loops_.contains(loop, steps_[from].block));
     }
-    if (!isGentle && effects.empty()) return true;
+    if (effects.empty()) return true;
     if (to - from > kMaxStepsCrossed) return false;
     const Effects conflicting = conflictsOf(effects);
     for (u32 index = from + 1; index <= to; ++index) {
       if (states_[index].isPlaced) continue;
-      if (states_[index].effects.hasAny(conflicting)) return false;
-      if (isGentle && values_[steps_[index].value].isCopied) return false;
+      if (fn_.effects(steps_[index].value).hasAny(conflicting)) return false;
     }
     return true;
   }
@@ -281,7 +280,7 @@ class Stackifier {
     const u32 start = giver.kind == Kind::End ? plan_.scopes[giver.scope].firstStep : index - 1;
     if (before.latestNeeded >= start) return false;
     // Whatever is due next would go just before the start, which must then be within a block.
-    const bool isAnythingDue = before.kind != Work::Until || states_[before.step].isPlaced;
+    const bool isAnythingDue = before.kind != Work::Until || before.step >= start;
     return !isAnythingDue || (giver.kind != Kind::Catch && steps_[start].kind != Kind::Open);
   }
 

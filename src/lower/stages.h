@@ -16,6 +16,9 @@ void delayUpdates(Function& fn);
 // Splits the conditional edges into each block that gets a result.
 BlockResults chooseBlockResults(Function& fn, const UseCounts& uses);
 
+void repeatCheapValues(Function& fn, const Loops& loops, UseCounts& uses);
+void shareLongConstants(Function& fn, const Dominators& dominators, UseCounts& uses);
+
 // May negate comparisons.
 Plan structure(Function& fn, const Layout& layout, BlockResults results, const UseCounts& uses);
 

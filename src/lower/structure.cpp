@@ -175,7 +175,8 @@ class Structurer {
     if (op == Op::Br) return jump(block, 0);
     if (op == Op::BrIf) return branch(block);
     if (op == Op::BrTable) return branchByTable(block, terminator);
-    if (op == Op::Return && next_ == exit_) {
+    // A first arm that returns needs no `else`, which leaves the nesting flat.
+    if (op == Op::Return && next_ == exit_ && tasks_.back().action != Action::SecondArm) {
       ++labels_[exit_].fallThroughs;
       return addInst(Kind::Leave, terminator);
     }
@@ -294,6 +295,7 @@ class Structurer {
     const Block giver = fn_.successor(block, edge);
     if (!plan_.soleResultOf(fn_, giver)) return false;
     const bool returns = fn_.successors(giver).empty();
+
     const Block target = returns ? exit_ : fn_.successor(giver, 0);
     if (target == next_ && !(hasLabel(target) && isFreeToTest(condition_, edge))) return false;
     test(Kind::BrIfWithResult, block, edge,

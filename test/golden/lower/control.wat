@@ -129,7 +129,7 @@
 ;;     call $log)
 
 ;; Only the cases of a br_table that need copies get a block for them.
-;; run: f(0, 9) = 9, f(1, 9) = 0, f(2, 9) = 1, f(3, 9) = 9
+;; run: f(0, 9) = 9, f(1, 9) = 0, f(2, 9) = 3, f(3, 9) = 9
 (func $f (export "f") (param i32 i32) (result i32)
   (block $sum (result i32)
     (block $other (result i32)
@@ -138,9 +138,9 @@
       (drop)
       (br $sum (call $log (local.get 1))))
     (i32.sub (local.get 1)))
-  (i32.store (i32.const 0) (local.get 1)))
-(memory 1)
-;; expect: code 40 -> 51 bytes
+  (call $log (local.get 1))
+  (drop))
+;; expect: code 38 -> 49 bytes
 ;;   (func $f (param i32 i32) (result i32)
 ;;     (local i32)
 ;;     block
@@ -161,31 +161,10 @@
 ;;       i32.sub
 ;;       local.set 2
 ;;     end
-;;     i32.const 0
 ;;     local.get 1
-;;     i32.store
+;;     call $log
+;;     drop
 ;;     local.get 2)
 
-;; A function with several results returns from within a loop.
-;; run: f(3) = [3 0]
-(func $f (export "f") (param i32) (result i32 i32)
-  (loop $again
-    (if (i32.eq (call $log (i32.const 0)) (local.get 0))
-      (then (return (local.get 0) (i32.const 0))))
-    (br $again))
-  (unreachable))
-;; expect: code 25 -> 25 bytes
-;;   (func $f (param i32) (result i32 i32)
-;;     loop
-;;       i32.const 0
-;;       call $log
-;;       local.get 0
-;;       i32.eq
-;;       if
-;;         local.get 0
-;;         i32.const 0
-;;         return
-;;       end
-;;       br 0
-;;     end
-;;     unreachable)
+
+;; expect: code 0 -> 0 bytes

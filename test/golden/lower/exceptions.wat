@@ -213,3 +213,37 @@
 ;;       end
 ;;       unreachable
 ;;     end)
+
+;; A payload does not wait on the stack beneath a try that opens after its catch.
+;; run: f(0, 0) = 0, f(1, 0) = 11, f(1, 2) = 21
+(func $f (export "f") (param i32 i32) (result i32) (local i32)
+  try (result i32)
+    (call $maybe (local.get 0))
+  catch $one
+    local.set 2
+    try (result i32)
+      (drop (call $maybe (local.get 1)))
+      (local.get 2)
+    catch $two
+      drop
+    end
+    (i32.add (i32.const 1))
+  end)
+;; expect: code 64 -> 62 bytes
+;;   (func $f (param i32 i32) (result i32)
+;;     try (result i32)
+;;       local.get 0
+;;       call $maybe
+;;     catch $one
+;;       local.set 0
+;;       try (result i32)
+;;         local.get 1
+;;         call $maybe
+;;         drop
+;;         local.get 0
+;;       catch $two
+;;         drop
+;;       end
+;;       i32.const 1
+;;       i32.add
+;;     end)

@@ -358,3 +358,133 @@
 ;;       return
 ;;     end
 ;;     i32.const -1)
+
+;; At the size levels a short expression is repeated, where a local for it would take more bytes.
+;; level: Oz
+;; passes: number-values
+;; run: f(6)
+;; calls: log(1), log(1)
+;; lacks: local.tee
+(func $f (export "f") (param i32)
+  (drop (call $log (i32.ctz (local.get 0))))
+  (drop (call $log (i32.ctz (local.get 0)))))
+;; expect: code 16 -> 16 bytes
+;;   (func $f (param i32)
+;;     local.get 0
+;;     i32.ctz
+;;     call $log
+;;     drop
+;;     local.get 0
+;;     i32.ctz
+;;     call $log
+;;     drop)
+
+;; It is not repeated in a loop.
+;; level: Oz
+;; run: f(6)
+(func $f (export "f") (param i32) (local i32)
+  (drop (call $log (local.tee 1 (i32.ctz (local.get 0)))))
+  (loop $again (br_if $again (i32.lt_u (call $log (local.get 1)) (i32.const 3)))))
+;; expect: code 26 -> 24 bytes
+;;   (func $f (param i32)
+;;     local.get 0
+;;     i32.ctz
+;;     local.tee 0
+;;     call $log
+;;     drop
+;;     loop
+;;       local.get 0
+;;       call $log
+;;       i32.const 3
+;;       i32.lt_u
+;;       br_if 0
+;;     end)
+
+;; A long constant that is used often is kept in a local.
+;; level: Oz
+;; run: f(1, 0) = 0.5, f(4, 1) = 1.25
+(func $f (export "f") (param f64 i32) (result f64)
+  (if (result f64) (local.get 1)
+    (then (f64.add (f64.mul (local.get 0) (f64.const 0.25)) (f64.const 0.25)))
+    (else (f64.sub (f64.sub (local.get 0) (f64.const 0.25)) (f64.const 0.25)))))
+;; expect: code 54 -> 39 bytes
+;;   (func $f (param f64 i32) (result f64)
+;;     (local f64)
+;;     f64.const 0.25
+;;     local.set 2
+;;     local.get 1
+;;     if
+;;       local.get 0
+;;       local.get 2
+;;       f64.mul
+;;       local.get 2
+;;       f64.add
+;;       return
+;;     end
+;;     local.get 0
+;;     local.get 2
+;;     f64.sub
+;;     local.get 2
+;;     f64.sub)
+
+;; A pointer's next value is made after the last read of the old one, so both share a local.
+;; run: f(7) = 3
+;; calls: log(7), log(11), log(15)
+(func $f (export "f") (param i32) (result i32) (local i32 i32)
+  (loop $again
+    (local.set 0 (i32.add (local.tee 1 (local.get 0)) (i32.const 4)))
+    (br_if $again (i32.lt_u (local.tee 2 (call $log (local.get 1))) (i32.const 3))))
+  (local.get 2))
+;; expect: code 31 -> 29 bytes
+;;   (func $f (param i32) (result i32)
+;;     (local i32)
+;;     loop (result i32)
+;;       local.get 0
+;;       call $log
+;;       local.tee 1
+;;       local.get 0
+;;       i32.const 4
+;;       i32.add
+;;       local.set 0
+;;       i32.const 3
+;;       i32.lt_u
+;;       br_if 0
+;;       local.get 1
+;;     end)
+
+;; The cases of a br_table that pass the same constant share its write.
+;; run: f(0) = 27, f(1) = 9, f(2) = 3
+(func $f (export "f") (param i32) (result i32) (local i32)
+  (local.set 1 (i32.const 3))
+  (block (block (block (br_table 0 1 2 (local.get 0)))
+    (local.set 1 (i32.add (local.get 1) (i32.shl (call $log (local.get 1)) (i32.const 1))))
+    (local.set 1 (i32.add (local.get 1) (i32.const 4))))
+    (local.set 1 (i32.mul (local.get 1) (i32.const 3))))
+  (local.get 1))
+;; expect: code 54 -> 49 bytes
+;;   (func $f (param i32) (result i32)
+;;     (local i32)
+;;     block
+;;       block
+;;         block
+;;           i32.const 3
+;;           local.set 1
+;;           local.get 0
+;;           br_table 0 1 2
+;;         end
+;;         i32.const 3
+;;         i32.const 3
+;;         call $log
+;;         i32.const 1
+;;         i32.shl
+;;         i32.add
+;;         i32.const 4
+;;         i32.add
+;;         local.set 1
+;;       end
+;;       local.get 1
+;;       i32.const 3
+;;       i32.mul
+;;       return
+;;     end
+;;     i32.const 3)

@@ -33,28 +33,28 @@ void Facts::rewind(Mark mark) {
   }
 }
 
-Range Facts::rangeOf(Value value) const {
-  return fn_.op(value) == Op::I32Const ? Range::exactly(fn_.instr(value).a) : ranges_[value];
+IntRange Facts::rangeOf(Value value) const {
+  return fn_.op(value) == Op::I32Const ? IntRange::exactly(fn_.instr(value).a) : ranges_[value];
 }
 
-void Facts::setRange(Value value, const Range& range) {
+void Facts::setRange(Value value, const IntRange& range) {
   if (fn_.isConstant(value)) return;
-  const Range narrowed = ranges_[value].intersection(range);
+  const IntRange narrowed = ranges_[value].intersection(range);
   if (narrowed == ranges_[value]) return;
   narrowings_.emplace_back(value, ranges_[value]);
   ranges_[value] = narrowed;
 }
 
-void Facts::narrow(Value value, const Range& range) {
+void Facts::narrow(Value value, const IntRange& range) {
   setRange(value, range);
   const Sum sum = sumOf(fn_, value);
   if (sum.base == value) return;
-  const Range addend = Range::exactly(static_cast<u32>(sum.addend));
+  const IntRange addend = IntRange::exactly(static_cast<u32>(sum.addend));
   setRange(sum.base, rangeOfBinary(Op::I32Sub, rangeOf(value), addend));
 }
 
 void Facts::narrowTo(Value value, Interval numbers) {
-  if (numbers.low <= numbers.high) narrow(value, Range::wrapping(numbers));
+  if (numbers.low <= numbers.high) narrow(value, IntRange::wrapping(numbers));
 }
 
 void Facts::addBound(Bound bound) {
@@ -79,7 +79,7 @@ bool Facts::anyBound(Value owner, Visit visit) const {
 void Facts::assumeCondition(Value condition, bool holds) { assumeCondition(condition, holds, 0); }
 
 void Facts::assumeCondition(Value condition, bool holds, int depth) {
-  narrow(condition, holds ? Range::wrapping({1, UINT32_MAX}) : Range::exactly(0));
+  narrow(condition, holds ? IntRange::wrapping({1, UINT32_MAX}) : IntRange::exactly(0));
   if (const auto comparison = comparisonOf(fn_, condition)) {
     assume(holds ? *comparison : comparison->negated());
   }
@@ -107,7 +107,7 @@ void Facts::assume(const Comparison& comparison) {
 }
 
 void Facts::assumeAtMost(Value left, Value right, i64 most, View view) {
-  const Interval limits = Range::limitsOf(view);
+  const Interval limits = IntRange::limitsOf(view);
   narrowTo(left, {limits.low, rangeOf(right).in(view).high + most});
   narrowTo(right, {rangeOf(left).in(view).low - most, limits.high});
   // What lies above `right` rises with it.
@@ -135,7 +135,8 @@ void Facts::assumeDifferent(Value left, Value right) {
 // Like sumOf, but only where the addition does not wrap.
 Sum Facts::exactSum(Value value, View view) const {
   const Sum sum = sumOf(fn_, value);
-  return Range::fits(shifted(rangeOf(sum.base).in(view), sum.addend), view) ? sum : Sum{value, 0};
+  return IntRange::fits(shifted(rangeOf(sum.base).in(view), sum.addend), view) ? sum
+                                                                               : Sum{value, 0};
 }
 
 bool Facts::holdsIn(const Bound& bound, View view) const {
@@ -186,7 +187,7 @@ bool Facts::operandReaches(Search& search, Value value, i64 most) const {
     case Op::I32RemS: return agrees(0) && agrees(1) && unsignedBound(1, 1);
     case Op::I32Sub: {
       const Interval from = rangeOf(operand(0)).in(view), by = rangeOf(operand(1)).in(view);
-      const bool isExact = Range::fits({from.low - by.high, from.high - by.low}, view) ||
+      const bool isExact = IntRange::fits({from.low - by.high, from.high - by.low}, view) ||
                            (agrees(0) && agrees(1) && rangeOf(value).isNonNegative());
       return isExact && reaches(search, operand(0), most + by.low);
     }

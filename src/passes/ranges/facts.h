@@ -19,12 +19,12 @@ class Facts {
   void rewind(Mark mark);
 
   // Gives a value its range, where it is defined.
-  void define(Value value, const Range& range) { ranges_[value] = range; }
-  void narrow(Value value, const Range& range);
+  void define(Value value, const IntRange& range) { ranges_[value] = range; }
+  void narrow(Value value, const IntRange& range);
   void assume(const Comparison& comparison);
   void assumeCondition(Value condition, bool holds);
 
-  Range rangeOf(Value value) const;
+  IntRange rangeOf(Value value) const;
   bool proves(const Comparison& comparison) const;
   std::optional<bool> decide(const Comparison& comparison) const;
   std::optional<bool> decideCondition(Value condition) const;
@@ -40,7 +40,7 @@ class Facts {
   };
   struct Search;
 
-  void setRange(Value value, const Range& range);
+  void setRange(Value value, const IntRange& range);
   void addBound(Bound bound);
   template <typename Visit>
   bool anyBound(Value owner, Visit visit) const;
@@ -57,10 +57,10 @@ class Facts {
   bool operandReaches(Search& search, Value value, i64 most) const;
 
   const Function& fn_;
-  IdMap<Value, Range> ranges_;
+  IdMap<Value, IntRange> ranges_;
   IdMap<Value, u32> latestBound_;
   std::vector<Bound> bounds_;
-  std::vector<std::pair<Value, Range>> narrowings_;  // With the range before.
+  std::vector<std::pair<Value, IntRange>> narrowings_;  // With the range before.
 };
 
 }  // namespace whittle

@@ -130,7 +130,7 @@ class RangeWalk {
   void passRanges(Edge edge) {
     for (const Value param : fn_.params(edge.block)) {
       if (fn_.type(param) != Type::I32) continue;
-      const Range range = facts_.rangeOf(fn_.operand(param, edge.index));
+      const IntRange range = facts_.rangeOf(fn_.operand(param, edge.index));
       facts_.define(param, isReached_[edge.block] ? range.unionWith(facts_.rangeOf(param)) : range);
     }
   }
@@ -161,20 +161,21 @@ class RangeWalk {
     }
   }
 
-  Range operandRange(Value value, u32 index) const {
+  IntRange operandRange(Value value, u32 index) const {
     return facts_.rangeOf(fn_.operand(value, index));
   }
 
-  Range computeRange(Value value) const {
+  IntRange computeRange(Value value) const {
     const Op op = fn_.op(value);
     if (isBetween(op, Op::I32Add, Op::I32Rotr)) {
       return rangeOfBinary(op, operandRange(value, 0), operandRange(value, 1));
     }
     if (isBetween(op, Op::I32Eqz, Op::I32GeU)) {
-      if (const auto known = facts_.decideCondition(value)) return Range::exactly(*known ? 1 : 0);
+      if (const auto known = facts_.decideCondition(value))
+        return IntRange::exactly(*known ? 1 : 0);
     }
     if (op == Op::Call && program_.directives[fn_.instr(value).a].isAllocator) {
-      return Range::wrapping({1, UINT32_MAX});
+      return IntRange::wrapping({1, UINT32_MAX});
     }
     return rangeOfResult(op);
   }
@@ -212,7 +213,7 @@ class RangeWalk {
     const auto rangeIf = [&](bool holds) {
       const Facts::Mark mark = facts_.mark();
       facts_.assumeCondition(condition, holds);
-      const Range range = operandRange(select, holds ? 0 : 1);
+      const IntRange range = operandRange(select, holds ? 0 : 1);
       facts_.rewind(mark);
       return range;
     };
@@ -241,7 +242,7 @@ class RangeWalk {
     // What follows runs only if the access was in bounds.
     const i64 size = static_cast<i64>(limits.maximum.value_or(65536)) * kRangePageBytes;
     const i64 highest = size - instr.a - infoOf(instr.op).accessBytes;
-    if (highest >= 0) facts_.narrow(address, Range::wrapping({0, highest}));
+    if (highest >= 0) facts_.narrow(address, IntRange::wrapping({0, highest}));
   }
 
   const Function& fn_;

@@ -17,12 +17,12 @@ struct Interval {
 };
 
 // A signed interval, an unsigned one, and the bits that may be set. Never empty.
-class Range {
+class IntRange {
  public:
-  static Range exactly(u32 bits);
+  static IntRange exactly(u32 bits);
   // The numbers of the interval, modulo 2^32.
-  static Range wrapping(Interval numbers);
-  static Range withBits(u32 mask);
+  static IntRange wrapping(Interval numbers);
+  static IntRange withBits(u32 mask);
   static Interval limitsOf(View view) {
     return view == View::Signed ? Interval{INT32_MIN, INT32_MAX} : Interval{0, UINT32_MAX};
   }
@@ -45,10 +45,10 @@ class Range {
   }
 
   // Ranges with nothing in common describe code that never runs, where any answer is right.
-  Range intersection(const Range& other) const;
-  Range unionWith(const Range& other) const;
+  IntRange intersection(const IntRange& other) const;
+  IntRange unionWith(const IntRange& other) const;
 
-  bool operator==(const Range&) const = default;
+  bool operator==(const IntRange&) const = default;
 
  private:
   bool tighten();
@@ -59,9 +59,9 @@ class Range {
 };
 
 // For an operation that takes two i32s and is no comparison.
-Range rangeOfBinary(Op op, const Range& left, const Range& right);
+IntRange rangeOfBinary(Op op, const IntRange& left, const IntRange& right);
 
 // What the operation alone tells of its i32 result.
-Range rangeOfResult(Op op);
+IntRange rangeOfResult(Op op);
 
 }  // namespace whittle

@@ -1,5 +1,6 @@
 // Blocks, branches and exceptions. Each construct takes the function under way, and leaves `results`.
 
+import { elementAccess } from "./arrays.js";
 import { typeUse } from "./types.js";
 
 const MAX_REPEATS = 5;
@@ -91,11 +92,13 @@ export function countedLoop(body) {
   const goesOn = [`local.get ${counter}`, bound, `i32.${test}`];
   const advance = `local.get ${counter} i32.const ${step} i32.add local.set ${counter}`;
   const testsFirst = body.random.chance(50);
+  const overArrays = () => body.random.some(1, 3, () => elementAccess(body, counter));
+  const turn = body.random.chance(40) ? overArrays : () => block(body, [], []);
   const loop = (exit) =>
     body.labelled(null, (name) => [
       `loop ${name}`,
       testsFirst ? [goesOn, `i32.eqz br_if ${exit}`] : [],
-      body.repeated(MAX_REPEATS, () => block(body, [], [])),
+      body.repeated(MAX_REPEATS, turn),
       advance,
       testsFirst ? `br ${name}` : [goesOn, `br_if ${name}`],
       "end",

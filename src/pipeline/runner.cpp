@@ -5,6 +5,8 @@
 #include "lower/lower.h"
 #include "passes/passes.h"
 #include "ssa/ssa.h"
+#include "ssa/summarizer.h"
+#include "ssa/sweep.h"
 
 namespace whittle {
 namespace {
@@ -29,7 +31,7 @@ class Runner {
       });
       const std::span<const Step> sameKind(steps.begin(), kindEnds);
       if (std::holds_alternative<FunctionPass>(pass.run)) {
-        sweep(sameKind);
+        runSweep(sameKind);
       } else if (std::holds_alternative<CodePass>(pass.run)) {
         runCodePasses(sameKind);
       } else {
@@ -129,6 +131,7 @@ class Runner {
     program_->bodies.resize(functionCount());
     program_->summaries.resize(functionCount());
     program_->directives.resize(functionCount());
+    summarizer_ = std::make_unique<Summarizer>(*program_);
     forEachDefined([&](u32 function) { observeOne(pass, function, [&] { build(function); }); });
   }
 
@@ -140,44 +143,31 @@ class Runner {
     promoteVariables(fn, context);
     removeRedundantParams(fn, context);
     fn.propagateCopies();
+    summarizer_->rescan(fn);
   }
 
   const CallGraph& renewSummaries() {
-    observer_.time(findPass("summarize"), [&] { graph_ = summarize(*program_); });
-    return graph_;
+    const CallGraph* graph = nullptr;
+    observer_.time(findPass("summarize"), [&] { graph = &summarizer_->renew(); });
+    return *graph;
   }
 
-  void sweep(std::span<const Step> steps) {
+  void runSweep(std::span<const Step> steps) {
     enterSsa();
-    const CallGraph& graph = renewSummaries();
+    Sweep sweep(*program_, renewSummaries());
     startPart(*steps[0].pass, steps.size());
     seenVersions_.resize(functionCount() * passTable().size());
-    if (std::none_of(steps.begin(), steps.end(),
-                     [](Step step) { return step.pass->readsCallees; })) {
-      forEachDefined([&](u32 function) { optimizeFunction(function, steps, nullptr); });
-      return;
-    }
-    if (graph.heights.empty()) return;
-    const u32 tallest = *std::max_element(graph.heights.begin(), graph.heights.end());
-    const Grouped<u32> waves(tallest + 1, [&](auto add) {
-      for (u32 component = 0; component < graph.heights.size(); ++component) {
-        add(graph.heights[component], component);
-      }
+    const bool readsCallees =
+        std::any_of(steps.begin(), steps.end(), [](Step step) { return step.pass->readsCallees; });
+    sweep.run([&](Function& fn) {
+      optimizeFunction(fn, steps, readsCallees ? &sweep : nullptr);
+      observer_.advance(workers_);
     });
-    for (u32 height = 0; height <= tallest; ++height) {
-      workers_.forEach(static_cast<u32>(waves[height].size()), [&](u32 index) {
-        for (const u32 function : graph.components[waves[height][index]]) {
-          optimizeFunction(function, steps, &graph);
-          observer_.advance(workers_);
-        }
-      });
-    }
   }
 
-  void optimizeFunction(u32 function, std::span<const Step> steps, const CallGraph* bottomUp) {
-    if (!hasLiveCode(function)) return;
-    Function& fn = *bodyOf(function);
-    Context context(*program_, fn, bottomUp);
+  void optimizeFunction(Function& fn, std::span<const Step> steps, const Sweep* sweep) {
+    const u32 function = fn.index();
+    Context context(*program_, fn, sweep);
     for (const Step step : steps) {
       u32& seen = seenVersions_[function * passTable().size() + (step.pass - passTable().data())];
       if (step.onlyIfChanged && seen == fn.version()) continue;
@@ -188,7 +178,8 @@ class Runner {
       seen = fn.version();
     }
     fn.propagateCopies();
-    if (bottomUp != nullptr) program_->summaries[function].footprint = measureFootprint(fn);
+    summarizer_->rescan(fn);
+    if (sweep != nullptr) program_->summaries[function].footprint = measureFootprint(fn);
   }
 
   void leaveSsa() {
@@ -203,6 +194,7 @@ class Runner {
     if (!program_->runtimeName.empty()) findings_.runtime = program_->runtimeName;
     for (std::string& warning : program_->warnings)
       findings_.warnings.push_back(std::move(warning));
+    summarizer_.reset();
     program_.reset();
     seenVersions_.clear();
     collectNotes();
@@ -245,7 +237,7 @@ class Runner {
   Findings findings_;
   std::vector<Notes> notes_;
   std::unique_ptr<Program> program_;
-  CallGraph graph_;
+  std::unique_ptr<Summarizer> summarizer_;
   // By function and pass: the function's version when that pass last left it.
   std::vector<u32> seenVersions_;
   double progress_ = kCodingShare, stepShare_ = 0;

@@ -12,15 +12,9 @@ struct CallGraph {
   // The functions of each component. Callees' components come before their callers'.
   Grouped<u32> components;
   std::vector<u32> componentOf;
-  // Each function's place in that order.
-  std::vector<u32> rankOf;
-  // By component: 0 if it calls no other, else one more than the highest that it calls.
-  std::vector<u32> heights;
+  // Each function after its callees, but for the calls that close a cycle.
+  std::vector<u32> postorder;
 };
-
-// Renews every Summary and FunctionDefinition::effects, and returns the graph that it used. The
-// pipeline does this before each sweep of function passes and before each whole-module pass.
-CallGraph summarize(Program& program);
 
 // Function::effects, which also looks through constant tables.
 Effects effectsOf(const Program& program, const Function& fn, Value value);

@@ -1,5 +1,7 @@
 #include "ssa/context.h"
 
+#include "ssa/sweep.h"
+
 namespace whittle {
 
 const Dominators& Context::dominators() {
@@ -16,13 +18,8 @@ const Loops& Context::loops() {
   return loops_;
 }
 
-// Components of one height run side by side, and one thread takes a component's functions by rank.
 const Function* Context::finishedBody(u32 function) const {
-  if (sweep_ == nullptr || !program.summaries[function].isLive) return nullptr;
-  const u32 theirs = sweep_->componentOf[function];
-  const u32 ours = sweep_->componentOf[fn_.index()];
-  const bool isFinished = theirs == ours ? sweep_->rankOf[function] < sweep_->rankOf[fn_.index()]
-                                         : sweep_->heights[theirs] < sweep_->heights[ours];
+  const bool isFinished = sweep_ != nullptr && sweep_->awaitIfEarlier(function, fn_.index());
   return isFinished ? program.body(function) : nullptr;
 }
 

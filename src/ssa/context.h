@@ -7,10 +7,12 @@
 
 namespace whittle {
 
+class Sweep;
+
 // What a pass on one function may use. Other functions are being rewritten meanwhile.
 class Context {
  public:
-  Context(const Program& program, Function& fn, const CallGraph* sweep = nullptr)
+  Context(const Program& program, Function& fn, const Sweep* sweep = nullptr)
       : program(program),
         module(program.module),
         goal(program.goal),
@@ -23,7 +25,7 @@ class Context {
   const Dominators& dominators();
   const Loops& loops();
 
-  // The body of a function that this sweep has finished, else null. Sweeps go bottom-up.
+  // The body of a function that comes earlier in a bottom-up sweep, else null. It may wait for it.
   const Function* finishedBody(u32 function) const;
 
   const Program& program;
@@ -33,7 +35,7 @@ class Context {
 
  private:
   Function& fn_;
-  const CallGraph* sweep_;
+  const Sweep* sweep_;
   Dominators dominators_;
   Loops loops_;
   u32 dominatorsVersion_ = 0, loopsVersion_ = 0;

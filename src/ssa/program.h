@@ -21,10 +21,11 @@ struct Footprint {
   bool hasHotLoop = false, hasHotCall = false;
 };
 
-// Renewed by summarize(), along with FunctionDefinition::effects. Fixed while function passes run.
+// Renewed by the Summarizer, along with FunctionDefinition::effects. Fixed while function passes
+// run.
 struct Summary {
-  // The effects on the paths that return or throw: what a caller that goes on can have met. Calls to
-  // `abort` and the like are not among them.
+  // The effects on the paths that return or throw: what a caller that goes on can have met. Calls
+  // to `abort` and the like are not among them.
   Effects onReturn = kAnyCall;
   bool neverReturns = false;  // It may still throw.
   bool isRecursive = false;   // Through direct calls.
@@ -37,11 +38,11 @@ struct Summary {
   Footprint footprint;
 };
 
-struct IndirectSummary {
+struct CallEffects {
   Effects effects, onReturn;
 };
 
-// What passes have decided about a function. summarize() leaves these alone.
+// What passes have decided about a function. The Summarizer leaves these alone.
 struct Directives {
   // Calls to it stay calls, and it keeps its signature and stays live even without any, because a
   // later pass looks for such calls or adds some.
@@ -54,6 +55,8 @@ struct Directives {
   // Stands in for the effects of its body, on returning paths and on all.
   std::optional<Effects> effects;
   Effects extraEffects;
+
+  bool operator==(const Directives&) const = default;
 };
 
 struct Program {
@@ -77,7 +80,7 @@ struct Program {
   // host nor any instruction can change it.
   std::vector<u8> constantTables;
   // By canonical type index: what an indirect call may do. Empty unless every table is constant.
-  std::vector<IndirectSummary> indirectSummaries;
+  std::vector<CallEffects> indirectEffects;
 
   // Set once an AssemblyScript runtime is recognised, with its name for the report.
   std::shared_ptr<Runtime> runtime;

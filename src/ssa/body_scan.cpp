@@ -1,0 +1,69 @@
+#include "ssa/body_scan.h"
+
+#include <utility>
+
+#include "ssa/loops.h"
+
+namespace whittle {
+namespace {
+
+// Whether each block, by its order, may lead back to the caller.
+std::vector<u8> findReturningBlocks(const Function& fn) {
+  std::vector<u8> returning(fn.blocks().size());
+  std::vector<Block> work;
+  const auto mark = [&](Block block) {
+    if (std::exchange(returning[fn.orderOf(block)], 1) == 0) work.push_back(block);
+  };
+  for (const Block block : fn.blocks()) {
+    const Op last = fn.op(fn.terminator(block));
+    if (last == Op::Return || isTailCall(last)) mark(block);
+  }
+  while (!work.empty()) {
+    const Block block = work.back();
+    work.pop_back();
+    for (const Edge edge : fn.predecessors(block)) mark(edge.block);
+  }
+  return returning;
+}
+
+}  // namespace
+
+BodyScan scanBody(const Function& fn) {
+  const Module& module = fn.module();
+  // With handlers about, a caller may go on after any path.
+  const bool canCatch =
+      module.features.hasAny(Features(Feature::Exceptions) | Feature::LegacyExceptions);
+  const std::vector<u8> returning = findReturningBlocks(fn);
+  BodyScan scan{.version = fn.version(), .returns = returning[0] != 0};
+  for (const Block block : fn.blocks()) {
+    const bool returnsAfter = canCatch || returning[fn.orderOf(block)] != 0;
+    Effects effects;
+    for (const Value value : fn.insts(block)) {
+      const Instr& instr = fn.instr(value);
+      if (isDirectCall(instr.op)) {
+        scan.calls.push_back({instr.a, false, returnsAfter});
+      } else if (instr.op == Op::CallIndirect || instr.op == Op::ReturnCallIndirect) {
+        scan.calls.push_back({module.types[instr.a].canonical, true, returnsAfter});
+      } else if (instr.op == Op::RefFunc) {
+        scan.referenced.push_back(instr.a);
+      } else if (const Effects listed = infoOf(instr.op).effects; !listed.empty()) {
+        effects |= fn.effects(value);
+        if (instr.op == Op::TableInit) {
+          scan.writtenTables.push_back(instr.b);
+        } else if (listed.has(Effect::WritesTable) && instr.op != Op::ElemDrop &&
+                   instr.op != Op::DataDrop && !isCall(instr.op)) {
+          scan.writtenTables.push_back(instr.a);
+        }
+      }
+    }
+    for (const Edge edge : fn.successors(block)) {
+      if (isBackEdge(fn, block, edge.block)) effects |= Effect::Diverges;
+    }
+    effects -= Effect::Branches | Effect::ReadsLocal | Effect::WritesLocal;
+    scan.effects |= effects;
+    if (returnsAfter) scan.onReturn |= effects;
+  }
+  return scan;
+}
+
+}  // namespace whittle

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ssa/function.h"
+
+namespace whittle {
+
+// What a function does by itself, leaving its callees aside.
+struct BodyScan {
+  struct Call {
+    u32 target;  // A function, or for an indirect call its canonical type.
+    bool isIndirect;
+    bool returnsAfter;  // Whether a path leads on from it to the caller.
+  };
+
+  u32 version = 0;  // Of the function, when it was scanned.
+  Effects effects, onReturn;
+  bool returns = false;
+  std::vector<Call> calls;
+  std::vector<u32> referenced;  // By ref.func.
+  std::vector<u32> writtenTables;
+};
+
+// The function must be ordered.
+BodyScan scanBody(const Function& fn);
+
+}  // namespace whittle

@@ -126,10 +126,21 @@ class ConstantCarrier {
   Insertions insertions_;
 };
 
+bool hasConstantArm(const Code& code) {
+  for (size_t i = 0; i + 2 < code.instrs.size(); ++i) {
+    const Op start = code.instrs[i].op;
+    if ((start == Op::If || start == Op::Else) && isConstant(code.instrs[i + 1].op) &&
+        isControl(code.instrs[i + 2].op)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 void carryConstants(Code& code, const StackContext& context) {
-  if (code.labelCount == kBodyLabel + 1) return;
+  if (!hasConstantArm(code)) return;
   FunctionTyping typing(context.module, context.function, code);
   ControlOutline outline = pruneUnreachable(code, typing);
   threadBranches(code, typing, outline);

@@ -15,7 +15,7 @@ class Insertions {
     places_.push_back({u64{before} << 32 | rank, static_cast<u32>(instrs_.size())});
     instrs_.push_back(instr);
   }
-  bool empty() const { return instrs_.empty(); }
+
   void applyTo(Code& code);
 
  private:

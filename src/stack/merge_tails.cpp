@@ -32,6 +32,8 @@ constexpr int kLocalAccessBytes = 2;
 constexpr int kMaxHostDistance = 16;
 // The copy that a merge keeps can share a shorter tail with others, which takes another round.
 constexpr int kMaxTailRounds = 3;
+// A round that saves less than a byte in this many instructions is the last.
+constexpr size_t kInstrsPerByteSaved = 80;
 
 class TailMerger {
  public:
@@ -42,11 +44,11 @@ class TailMerger {
         isClaimed_(code.instrs.size()),
         roles_(code.labelCount) {}
 
-  // Returns whether it merged anything.
-  bool run() {
+  // Returns about how many bytes it saved.
+  size_t run() {
     for (const KeyedIndex& candidate : findCandidates()) tryMerge(tailsFrom(candidate.index));
     insertions_.applyTo(code_);
-    return !insertions_.empty();
+    return saved_;
   }
 
  private:
@@ -164,6 +166,7 @@ class TailMerger {
     }
     const Placement placement = place();
     if (placement.saving <= 0 || !findInputs(chosen_.front())) return;
+    saved_ += placement.saving;
     if (placement.host == kNone) {
       moveBehindBlock();
     } else {
@@ -245,6 +248,7 @@ class TailMerger {
   std::vector<u8> isClaimed_;
   std::vector<Role> roles_;
   Insertions insertions_;
+  size_t saved_ = 0;
   // Of the merge at hand.
   std::vector<Tail> chosen_;
   std::vector<Type> inputs_;
@@ -258,8 +262,10 @@ void mergeTails(Code& code, const StackContext& context) {
     ControlOutline outline = pruneUnreachable(code, typing);
     threadBranches(code, typing, outline);
     const TailIndex index(context.module, code, typing, outline);
-    if (!TailMerger(code, typing, index).run()) return removeNops(code);
+    const size_t saved = TailMerger(code, typing, index).run();
+    if (saved == 0) return removeNops(code);
     simplifyControl(code, context);
+    if (saved * kInstrsPerByteSaved < code.instrs.size()) return;
   }
 }
 

@@ -7,12 +7,18 @@ import { root } from "../../scripts/process.js";
 const corpus = path.join(root, "test/corpus");
 const read = (file) => JSON.parse(fs.readFileSync(path.join(corpus, file), "utf8"));
 
+const readPrograms = (list) =>
+  read(list).map((program) => ({
+    ...program,
+    file: path.join(corpus, "programs", program.entry),
+    flags: program.flags.map((flag) => flag.replace(/^\.\//, path.join(corpus, "programs/"))),
+  }));
+
 /** Workloads, whose export `run(n)` returns `checksum`. */
-export const programs = read("programs/workloads.json").map((program) => ({
-  ...program,
-  file: path.join(corpus, "programs", program.entry),
-  flags: program.flags.map((flag) => flag.replace(/^\.\//, path.join(corpus, "programs/"))),
-}));
+export const programs = readPrograms("programs/workloads.json");
+
+/** More of them, which no heuristic is tuned to. Keep it so: they show what other programs gain. */
+export const heldOutPrograms = readPrograms("programs/held-out.json");
 
 /** Programs that go wrong when a rewrite of the runtime is unsound. */
 export const hazards = read("hazards/cases.json").map((hazard) => ({

@@ -28,8 +28,8 @@ function atBothLevels(kind, field) {
   );
 }
 
-export default async function ({ engine, rounds, select, folder }) {
-  const rows = await rowsFor(select(programs), async (program) => {
+export async function comparePrograms(inputs, { engine, rounds, select, folder }) {
+  const rows = await rowsFor(select(inputs), async (program) => {
     const output = (name) => path.join(folder, `${name}.wasm`);
     const built = mapValues(BUILDS, (build, name) => buildProgram(program, build, output(name)));
     const ran = await interleave(rounds, BUILDS, (_, name) =>
@@ -48,3 +48,5 @@ export default async function ({ engine, rounds, select, folder }) {
   printTable("Gzipped size (bytes)", rows, atBothLevels("ratio", "gzipped"));
   printTable("Peak linear memory (KiB)", rows, atBothLevels("ratio", "memoryKiB"));
 }
+
+export default (settings) => comparePrograms(programs, settings);

@@ -44,13 +44,12 @@
   (call $use (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
 (func $g (export "g") (result i32) (call $use (global.get $seven)))
-;; expect: code 235 -> 231 bytes
+;; expect: code 235 -> 229 bytes
 ;;   (func $use (param i32) (result i32)
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 0
+;;     local.tee 0
 ;;     call $dropSeven
-;;     local.get 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)
@@ -108,13 +107,12 @@
   (call $~lib/rt/pure/__release (local.get $a)))
 (func $f (export "f") (result i32)
   (call_indirect (param i32) (result i32) (global.get $seven) (i32.const 0)))
-;; expect: code 219 -> 217 bytes
+;; expect: code 219 -> 215 bytes
 ;;   (func $use (param i32) (result i32)
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 0
+;;     local.tee 0
 ;;     call $dropSeven
-;;     local.get 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)
@@ -138,13 +136,12 @@
   (local.set $a (call $make (i32.const 1)))
   (call $use (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 228 -> 224 bytes
+;; expect: code 228 -> 222 bytes
 ;;   (func $use (param i32) (result i32)
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 0
+;;     local.tee 0
 ;;     call $dropSeven
-;;     local.get 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)
@@ -190,7 +187,7 @@
   (call $work)
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 237 -> 233 bytes
+;; expect: code 237 -> 231 bytes
 ;;   (func $work
 ;;     (local i32)
 ;;     i32.const 1
@@ -206,9 +203,8 @@
 ;;     (local i32)
 ;;     global.get $seven
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 0
+;;     local.tee 0
 ;;     call $work
-;;     local.get 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)
@@ -223,19 +219,18 @@
 (func $f (export "f") (result i32) (local $a i32)
   (i32.load (local.tee $a (call $getChecked)))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 230 -> 218 bytes
+;; expect: code 230 -> 217 bytes
 ;;   (func $get (result i32)
 ;;     global.get $seven)
 ;;   (func $getChecked (result i32)
 ;;     (local i32)
 ;;     call $get
 ;;     local.tee 0
-;;     i32.eqz
-;;     if
-;;       call $abort
-;;       unreachable
-;;     end
-;;     local.get 0)
+;;     local.get 0
+;;     br_if 0
+;;     drop
+;;     call $abort
+;;     unreachable)
 ;;   (func $f (result i32)
 ;;     call $getChecked
 ;;     i32.load)
@@ -273,7 +268,7 @@
   (call $~lib/rt/pure/__release (call $choose))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 228 -> 226 bytes
+;; expect: code 228 -> 224 bytes
 ;;   (func $choose (result i32)
 ;;     (local i32)
 ;;     global.get $seven
@@ -285,10 +280,9 @@
 ;;     (local i32)
 ;;     global.get $seven
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 0
+;;     local.tee 0
 ;;     call $choose
 ;;     call $~lib/rt/pure/__release
-;;     local.get 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)

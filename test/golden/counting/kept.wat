@@ -162,7 +162,7 @@
     (else (local.set $a (call $~lib/rt/pure/__retain (global.get $seven)))))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 221 -> 215 bytes
+;; expect: code 221 -> 213 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     local.get 0
 ;;     if (result i32)
@@ -172,8 +172,7 @@
 ;;       global.get $seven
 ;;       call $~lib/rt/pure/__retain
 ;;     end
-;;     local.set 0
-;;     local.get 0
+;;     local.tee 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)
@@ -207,15 +206,14 @@
   (call $~lib/rt/pure/__release (global.get $seven))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 213 -> 211 bytes
+;; expect: code 213 -> 209 bytes
 ;;   (func $f (result i32)
 ;;     (local i32)
 ;;     global.get $seven
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 0
+;;     local.tee 0
 ;;     global.get $seven
 ;;     call $~lib/rt/pure/__release
-;;     local.get 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)
@@ -229,14 +227,13 @@
   (call $dropSeven)
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 211 -> 209 bytes
+;; expect: code 211 -> 207 bytes
 ;;   (func $f (result i32)
 ;;     (local i32)
 ;;     global.get $seven
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 0
+;;     local.tee 0
 ;;     call $dropSeven
-;;     local.get 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)
@@ -250,15 +247,14 @@
   (call $log (i32.const 1))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 213 -> 211 bytes
+;; expect: code 213 -> 209 bytes
 ;;   (func $f (result i32)
 ;;     (local i32)
 ;;     global.get $seven
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 0
+;;     local.tee 0
 ;;     i32.const 1
 ;;     call $log
-;;     local.get 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)
@@ -273,17 +269,16 @@
   (call $~lib/rt/pure/__release (local.get $owner))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 219 -> 215 bytes
+;; expect: code 219 -> 213 bytes
 ;;   (func $f (result i32)
 ;;     (local i32 i32)
 ;;     i32.const 1
 ;;     call $make
 ;;     local.tee 0
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 1
+;;     local.tee 1
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release
-;;     local.get 1
 ;;     i32.load
 ;;     local.get 1
 ;;     call $~lib/rt/pure/__release)
@@ -308,33 +303,33 @@
 ;; expect: code 254 -> 244 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32 i32 i32)
-;;     loop
+;;     loop (result i32)
+;;       local.get 2
+;;       local.set 3
 ;;       i32.const 6
 ;;       call $make
-;;       local.tee 3
-;;       local.get 2
+;;       local.set 2
 ;;       local.get 1
+;;       local.get 3
 ;;       call $~lib/rt/pure/__retain
-;;       local.tee 1
+;;       local.tee 3
 ;;       call $dropSeven
 ;;       i32.load
 ;;       i32.add
-;;       local.set 2
-;;       local.get 1
+;;       local.tee 1
+;;       local.get 3
 ;;       call $~lib/rt/pure/__release
+;;       local.get 2
 ;;       call $~lib/rt/pure/__retain
 ;;       global.set $seven
-;;       local.get 3
+;;       local.get 2
 ;;       call $~lib/rt/pure/__release
-;;       local.get 3
-;;       local.set 1
 ;;       local.get 0
 ;;       i32.const 1
 ;;       i32.sub
 ;;       local.tee 0
 ;;       br_if 0
-;;     end
-;;     local.get 2)
+;;     end)
 
 ;; A runtime with a finalizer is not touched.
 ;; run: f() = 7

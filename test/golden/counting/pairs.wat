@@ -46,7 +46,7 @@
     (else (if (local.get $c) (then (local.set $a (call $~lib/rt/pure/__retain (global.get $eight)))))))
   (i32.load (local.get $a))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 229 -> 218 bytes
+;; expect: code 229 -> 214 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     local.get 0
 ;;     i32.const 1
@@ -60,8 +60,6 @@
 ;;       else
 ;;         i32.const 0
 ;;       end
-;;       local.set 0
-;;       local.get 0
 ;;     end
 ;;     i32.load)
 
@@ -165,14 +163,13 @@
   (i32.load (local.get $b))
   (call $~lib/rt/pure/__release (local.get $b))
   (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 221 -> 209 bytes
+;; expect: code 221 -> 207 bytes
 ;;   (func $f (result i32)
 ;;     (local i32)
 ;;     global.get $seven
 ;;     call $~lib/rt/pure/__retain
-;;     local.set 0
+;;     local.tee 0
 ;;     call $dropSeven
-;;     local.get 0
 ;;     i32.load
 ;;     local.get 0
 ;;     call $~lib/rt/pure/__release)

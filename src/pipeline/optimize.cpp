@@ -30,7 +30,7 @@ struct ExceededLimit {
 };
 
 Result runPipeline(std::span<const u8> input, const Options& options) {
-  const std::vector<Step> steps = planSteps(options);
+  const std::vector<PassStep> steps = planSteps(options);
   Observer observer(options);
   Workers workers(options.threads);
   Result result;
@@ -114,7 +114,8 @@ std::vector<PassDescription> listPasses() {
 
 std::vector<std::string_view> listSchedule(std::string_view level) {
   std::vector<std::string_view> names;
-  for (const Step step : planSteps({.level = std::string(level)})) names.push_back(step.pass->name);
+  for (const PassStep step : planSteps({.level = std::string(level)}))
+    names.push_back(step.pass->name);
   return names;
 }
 

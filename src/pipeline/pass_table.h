@@ -23,7 +23,8 @@ struct Pass {
   std::string_view name;
   std::variant<Stage, ModulePass, CodePass, ProgramPass, FunctionPass> run;
   std::string_view summary;
-  // A pass that must have run before. A list that lacks it gains it, and skipping it skips this one.
+  // A pass that must have run before. A list that lacks it gains it, and skipping it skips this
+  // one.
   std::string_view after;
   // A pass that must follow before the code leaves SSA. A list that lacks it gains it.
   std::string_view closedBy;
@@ -35,15 +36,15 @@ std::span<const Pass> passTable();
 // Throws an Error that names the nearest pass if there is no such one.
 const Pass& findPass(std::string_view name);
 
-struct Step {
+struct PassStep {
   const Pass* pass;
   // For a function pass: leave out the functions that have not changed since it last saw them.
   bool onlyIfChanged = false;
 };
 
 Goal goalOf(std::string_view level);
-std::vector<Step> scheduleOf(std::string_view level);
+std::vector<PassStep> scheduleOf(std::string_view level);
 // The level's schedule or the user's list, less the skipped passes, with every prerequisite met.
-std::vector<Step> planSteps(const Options& options);
+std::vector<PassStep> planSteps(const Options& options);
 
 }  // namespace whittle

@@ -35,7 +35,7 @@ class Planner {
     }
   }
 
-  void add(Step step) {
+  void add(PassStep step) {
     const Pass& pass = *step.pass;
     if (isSkipped(pass)) return;
     const bool leavesSsa = std::holds_alternative<ModulePass>(pass.run) ||
@@ -47,7 +47,7 @@ class Planner {
     if (!pass.closedBy.empty()) open_.push_back(&pass);
   }
 
-  std::vector<Step> finish() {
+  std::vector<PassStep> finish() {
     closeAll();
     return std::move(steps_);
   }
@@ -59,7 +59,8 @@ class Planner {
   }
 
   bool hasRun(const Pass& pass) const {
-    return std::any_of(steps_.begin(), steps_.end(), [&](Step step) { return step.pass == &pass; });
+    return std::any_of(steps_.begin(), steps_.end(),
+                       [&](PassStep step) { return step.pass == &pass; });
   }
 
   void closeAll() {
@@ -75,7 +76,7 @@ class Planner {
   }
 
   std::vector<const Pass*> skipped_, open_;
-  std::vector<Step> steps_;
+  std::vector<PassStep> steps_;
 };
 
 }  // namespace
@@ -92,7 +93,7 @@ const Pass& findPass(std::string_view name) {
               "unknown pass " + quoted(name) + "; did you mean " + quoted(nearest.name) + "?");
 }
 
-std::vector<Step> planSteps(const Options& options) {
+std::vector<PassStep> planSteps(const Options& options) {
   Planner planner(options.skip);
   // A lone stress pass joins the level's schedule, so that it sees exactly the level's rewrites.
   const bool isStress = options.passes && options.passes->size() == 1 &&
@@ -100,7 +101,7 @@ std::vector<Step> planSteps(const Options& options) {
   if (options.passes && !isStress) {
     for (const std::string& name : *options.passes) planner.add({&findPass(name)});
   } else {
-    for (const Step step : scheduleOf(options.level)) {
+    for (const PassStep step : scheduleOf(options.level)) {
       if (isStress && step.pass->name == "release-runtime")
         planner.add({&findPass(options.passes->front())});
       planner.add(step);

@@ -22,20 +22,20 @@ class Runner {
     findings_.notes.resize(module.functions.size() + 1);
   }
 
-  Findings run(std::span<const Step> steps) {
+  Findings run(std::span<const PassStep> steps) {
     stepShare_ = (1 - 2 * kCodingShare) / static_cast<double>(steps.size() + 2 * kStageSteps);
     while (!steps.empty()) {
       const Pass& pass = *steps[0].pass;
-      const auto kindEnds = std::find_if(steps.begin(), steps.end(), [&](Step step) {
+      const auto kindEnds = std::find_if(steps.begin(), steps.end(), [&](PassStep step) {
         return step.pass->run.index() != pass.run.index();
       });
-      const std::span<const Step> sameKind(steps.begin(), kindEnds);
+      const std::span<const PassStep> sameKind(steps.begin(), kindEnds);
       if (std::holds_alternative<FunctionPass>(pass.run)) {
         runSweep(sameKind);
       } else if (std::holds_alternative<CodePass>(pass.run)) {
         runCodePasses(sameKind);
       } else {
-        for (const Step step : sameKind) runWhole(*step.pass);
+        for (const PassStep step : sameKind) runWhole(*step.pass);
       }
       steps = steps.subspan(sameKind.size());
     }
@@ -103,14 +103,14 @@ class Runner {
     }
   }
 
-  void runCodePasses(std::span<const Step> steps) {
+  void runCodePasses(std::span<const PassStep> steps) {
     leaveSsa();
     startPart(*steps[0].pass, steps.size());
     notes_.resize(functionCount());
     forEachDefined([&](u32 function) {
       const StackContext context{module_, function, goal_, notes_[function]};
       module_.functions[function].localNames.clear();
-      for (const Step step : steps) {
+      for (const PassStep step : steps) {
         observeOne(*step.pass, function, [&] {
           std::get<CodePass>(step.pass->run)(module_.functions[function].code, context);
         });
@@ -152,23 +152,23 @@ class Runner {
     return *graph;
   }
 
-  void runSweep(std::span<const Step> steps) {
+  void runSweep(std::span<const PassStep> steps) {
     enterSsa();
     Sweep sweep(*program_, renewSummaries());
     startPart(*steps[0].pass, steps.size());
     seenVersions_.resize(functionCount() * passTable().size());
-    const bool readsCallees =
-        std::any_of(steps.begin(), steps.end(), [](Step step) { return step.pass->readsCallees; });
+    const bool readsCallees = std::any_of(steps.begin(), steps.end(),
+                                          [](PassStep step) { return step.pass->readsCallees; });
     sweep.run([&](Function& fn) {
       optimizeFunction(fn, steps, readsCallees ? &sweep : nullptr);
       observer_.advance(workers_);
     });
   }
 
-  void optimizeFunction(Function& fn, std::span<const Step> steps, const Sweep* sweep) {
+  void optimizeFunction(Function& fn, std::span<const PassStep> steps, const Sweep* sweep) {
     const u32 function = fn.index();
     Context context(*program_, fn, sweep);
-    for (const Step step : steps) {
+    for (const PassStep step : steps) {
       u32& seen = seenVersions_[function * passTable().size() + (step.pass - passTable().data())];
       if (step.onlyIfChanged && seen == fn.version()) continue;
       observeOne(*step.pass, function, [&] {
@@ -245,7 +245,7 @@ class Runner {
 
 }  // namespace
 
-Findings runSteps(std::span<const Step> steps, Module& module, const Options& options,
+Findings runSteps(std::span<const PassStep> steps, Module& module, const Options& options,
                   Workers& workers, Observer& observer) {
   return Runner(module, options, workers, observer).run(steps);
 }

@@ -18,7 +18,7 @@ struct Findings {
 // The share of a run's progress that reading and writing each stand for.
 inline constexpr double kCodingShare = 0.05;
 
-Findings runSteps(std::span<const Step> steps, Module& module, const Options& options,
+Findings runSteps(std::span<const PassStep> steps, Module& module, const Options& options,
                   Workers& workers, Observer& observer);
 
 }  // namespace whittle

@@ -170,9 +170,9 @@ const Level& findLevel(std::string_view name) {
 
 Goal goalOf(std::string_view level) { return findLevel(level).goal; }
 
-std::vector<Step> scheduleOf(std::string_view level) {
+std::vector<PassStep> scheduleOf(std::string_view level) {
   const u8 bit = findLevel(level).bit;
-  std::vector<Step> steps;
+  std::vector<PassStep> steps;
   for (const Row& row : kSchedule) {
     if ((row.levels & bit) != 0) steps.push_back({&findPass(row.pass), row.onlyIfChanged});
   }

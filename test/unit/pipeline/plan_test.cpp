@@ -8,7 +8,7 @@ namespace {
 std::string planOf(std::vector<std::string> passes, std::vector<std::string> skip = {}) {
   try {
     std::string names;
-    for (const Step step : planSteps({.passes = std::move(passes), .skip = std::move(skip)})) {
+    for (const PassStep step : planSteps({.passes = std::move(passes), .skip = std::move(skip)})) {
       names.append(names.empty() ? "" : " ").append(step.pass->name);
     }
     return names;

@@ -15,9 +15,6 @@
 namespace whittle {
 namespace {
 
-// A bigger frame is zeroed by a helper's loop.
-constexpr u32 kMaxInlineZeroedSlots = 24;
-
 // By function: whether a call to it may go on to recurse. An indirect call or the host always may.
 std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& graph) {
   std::vector<u8> mayRecurse(program.functionCount());
@@ -65,9 +62,6 @@ class FrameWriter {
 
  private:
   Value frameBytes() { return fn_.i32(plan_.slotCount * kSlotBytes); }
-  Value frame(Emitter& emitter) const {
-    return frame_ ? frame_ : emitter.getGlobal(runtime_.stackPointer);
-  }
 
   void report() {
     u32 kept = static_cast<u32>(plan_.edgeStores.size());
@@ -128,18 +122,15 @@ class FrameWriter {
   }
 
   void store(Value position, Value value, u32 slot) {
-    Emitter emitter(fn_, position);
-    emitter.store(Op::I32Store, frame(emitter), value, slot * kSlotBytes);
+    Emitter(fn_, position).store(Op::I32Store, frame_, value, slot * kSlotBytes);
   }
 
   void setUp() {
     const auto first = std::ranges::find_if(plan_.points, &GcPoint::usesFrame);
     const bool startsAtPoint = fn_.blockOf(first->call) == plan_.home;
     const Value position = startsAtPoint ? first->call : fn_.terminator(plan_.home);
-    if (isSmall_ || plan_.slotCount > kMaxInlineZeroedSlots) {
-      Emitter emitter(fn_, position);
-      emitter.call(helpers_.pushZeros, {frameBytes()});
-      if (!isSmall_) frame_ = frame(emitter);
+    if (isSmall_) {
+      frame_ = Emitter(fn_, position).call(helpers_.pushZeros, {fn_.i32(plan_.slotCount)});
       return;
     }
     frame_ = emitFramePush(fn_, position, frameBytes(), runtime_);
@@ -161,7 +152,7 @@ class FrameWriter {
 
   void pop(Value position, Value address, Value bytes) {
     Emitter emitter(fn_, position);
-    if (address) {
+    if (address && !isSmall_) {
       emitter.setGlobal(runtime_.stackPointer, emitter.emit(Op::I32Add, {address, bytes}));
     } else {
       emitter.call(runtime_.popFrame, {bytes});
@@ -193,7 +184,9 @@ class FrameWriter {
   const StackHelpers& helpers_;
   FramePlan plan_;
   bool isSmall_;
-  Value frame_;  // The frame's address, unless it is read from the stack pointer each time.
+  // Slots are addressed from here, not from the stack pointer: a host that catches an abort in a
+  // nested call returns with that call's frames still on the stack.
+  Value frame_;
 };
 
 }  // namespace

@@ -17,8 +17,9 @@ namespace {
 // Slots times blocks, which bounds findStores. Roots past it are pushed.
 constexpr u32 kMaxSlotCells = 8'000'000;
 
-// The bytes of a call to a helper with a constant argument, and of a store to a slot.
-constexpr u32 kHelperCallBytes = 4, kSlotStoreBytes = 7;
+// The bytes that it takes to set up and pop a frame, to store in a slot, to push and pop around a
+// call, and to push one more root.
+constexpr u32 kFrameBytes = 12, kSlotStoreBytes = 7, kPushAndPopBytes = 6, kPushedRootBytes = 3;
 
 class FramePlanner {
  public:
@@ -149,7 +150,7 @@ class FramePlanner {
   }
 
   u32 estimateBytes(const FramePlan& plan) const {
-    u32 bytes = plan.home ? 2 * kHelperCallBytes : 0;
+    u32 bytes = plan.home ? kFrameBytes : 0;
     bytes += kSlotStoreBytes * static_cast<u32>(plan.edgeStores.size());
     for (const GcPoint& point : plan.points) {
       u32 pushed = 0;
@@ -157,7 +158,7 @@ class FramePlanner {
         if (root.action == Root::Action::Store) bytes += kSlotStoreBytes;
         if (root.action == Root::Action::Push) ++pushed;
       }
-      if (pushed != 0) bytes += kHelperCallBytes + 2 + (pushed * 5 / 2);
+      if (pushed != 0) bytes += kPushAndPopBytes + (pushed * kPushedRootBytes);
     }
     return bytes;
   }

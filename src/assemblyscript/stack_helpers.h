@@ -18,8 +18,8 @@ struct StackHelpers {
   // Pushes the values, in a frame that popFrame pops.
   void emitPush(Emitter emitter, Values values) const;
 
-  u32 pushZeros;                        // (bytes)
   std::array<u32, kMaxPushed> pushers;  // For one value and up.
+  u32 pushZeros;                        // Takes a number of slots, and returns their address.
 };
 
 // Lowers the stack pointer before `position`, which moves to a new block, and returns it. Nothing

@@ -43,6 +43,7 @@ export function runGenerated(binary, cases) {
   const exports = instantiate(binary, {
     log: (value) => events.push(`log ${value}`),
     reenter: () => exports.churn(),
+    attempt: () => events.push(outcomeOf(exports.fail)),
   });
   for (const input of [0, 1, 6]) {
     for (const name of cases) events.push(`${name}: ${outcomeOf(() => exports[name](input))}`);

@@ -4,7 +4,12 @@ import { ascPath } from "../harness/index.js";
 import { jsonFrom, outputOf, TRANSFORM, withTemporaryFolder } from "../harness/processes.js";
 import { compilerProgram, linkCompiler } from "./compiler.js";
 
-test("the compiler, optimized by Whittle, compiles to the same bytes as the stock one", async () => {
+let stockDigests;
+
+test.each([
+  ["optimized by Whittle", []],
+  ["also under collector stress", ["--use", "WHITTLE=--passes stress-barriers"]],
+])("the compiler, %s, compiles to the same bytes as the stock one", async (_, options) => {
   await withTemporaryFolder((folder) => {
     const { file, flags } = compilerProgram();
     const output = ["-o", path.join(folder, "compiler.wasm")];
@@ -15,12 +20,13 @@ test("the compiler, optimized by Whittle, compiles to the same bytes as the stoc
       "-O3",
       "--transform",
       TRANSFORM,
+      ...options,
       ...output,
     ]);
     const bindings = path.join(folder, "compiler.js");
     linkCompiler(bindings);
 
-    const stock = jsonFrom("test/corpus/compile-all.js").digests;
+    const stock = (stockDigests ??= jsonFrom("test/corpus/compile-all.js").digests);
     expect(Object.keys(stock)).toContain("compiler");
     expect(jsonFrom("test/corpus/compile-all.js", ["--wasm", bindings]).digests).toEqual(stock);
   });

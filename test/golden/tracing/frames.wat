@@ -170,11 +170,11 @@
 ;;     i32.load
 ;;     local.get 2
 ;;     i32.load
+;;     i32.add
 ;;     local.get 1
 ;;     i32.const 8
 ;;     i32.add
-;;     global.set $~lib/memory/__stack_pointer
-;;     i32.add)
+;;     global.set $~lib/memory/__stack_pointer)
 
 ;; Only the path that collects has a frame.
 ;; run: f(0) = 5, f(1) = 5
@@ -399,11 +399,11 @@
 ;;     i32.load
 ;;     local.get 1
 ;;     i32.load
+;;     i32.sub
 ;;     local.get 2
 ;;     i32.const 8
 ;;     i32.add
-;;     global.set $~lib/memory/__stack_pointer
-;;     i32.sub)
+;;     global.set $~lib/memory/__stack_pointer)
 
 ;; An abort's message is kept alive, in case the host allocates before reading it.
 ;; run: f(0) throws

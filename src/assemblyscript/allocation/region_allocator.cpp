@@ -155,10 +155,15 @@ class RegionAllocator {
     const Word total = code.global(parts_.total);
     code.when(total < code.global(parts_.threshold), [&] { code.leave(); });
     if (parts_.mayPostpone) {
-      // The last quarter is for what is allocated while the collection runs.
-      const Word heapBytes = code.emit(Op::MemorySize, {}) * kPageBytes - runtime_.heapBase;
-      const Word hasRoom = total < code.min(threeQuartersOf(heapBytes), kSmallHeapBytes);
-      code.when(hasRoom & (code.global(parts_.state) == kCollectorIdle), [&] { code.leave(); });
+      const Word root = code.global(parts_.root);
+      const Word isSmall = total < kSmallHeapBytes;
+      const Word isSmallAndIdle = isSmall & (code.global(parts_.state) == kCollectorIdle);
+      code.when(isSmallAndIdle & (root != 0), [&] {
+        // The largest block is used last, so this much of it stays whole for large objects.
+        const Word heapBytes = code.emit(Op::MemorySize, {}) * kPageBytes - runtime_.heapBase;
+        const Word reserve = code.min(heapBytes >> 2, kMaxSearchedBytes);
+        code.when(code.call(parts_.searchBlock, {root, reserve}), [&] { code.leave(); });
+      });
     }
     code.call(parts_.interrupt);
     code.leave();
@@ -243,14 +248,12 @@ class RegionAllocator {
     code.leave(object);
     code.finish();
 
-    Function& fn = *program_.body(newInOwnBlock_);
     Function& original = *program_.body(runtime_.newObject);
-    original.propagateCopies();
-    inlineCall(fn, object.value, original);
-    fn.orderBlocks();
-    forEachInst(fn, [&](Value value) {
-      if (fn.isCallTo(value, parts_.interrupt)) fn.remove(value);
+    forEachInst(original, [&](Value value) {
+      if (original.isCallTo(value, parts_.interrupt)) original.remove(value);
     });
+    original.propagateCopies();
+    inlineCall(*program_.body(newInOwnBlock_), object.value, original);
   }
 
   // Leaves the original code unreachable.

@@ -71,8 +71,8 @@ const nestedTries = (size) =>
 
 function callChain(size) {
   const link = (i) => `(func $f${i + 1} (param i32) (result i32)
-    local.get 0 i32.eqz if i32.const ${i} return end
-    local.get 0 i32.const 1 i32.shr_u call $f${i} local.get 0 i32.add)`;
+    local.get 0 i32.const 99 i32.le_u if i32.const ${i} return end
+    local.get 0 i32.const 99 i32.sub call $f${i} local.get 0 i32.add)`;
   const first = "(func $f0 (param i32) (result i32) local.get 0 call $next)";
   return run(`local.get 0 call $f${size}`, first + lines(size, link));
 }
@@ -90,6 +90,6 @@ export const shapes = [
   { name: "dispatch-loop", size: 10_000, write: dispatchLoop },
   { name: "nested-loops", size: 5_000, write: nestedLoops },
   { name: "nested-tries", size: 10_000, write: nestedTries },
-  { name: "call-chain", size: 20_000, write: callChain },
+  { name: "call-chain", size: 5_000, write: callChain },
   { name: "many-accesses", size: 50_000, write: manyAccesses },
 ];

@@ -29,6 +29,7 @@ constexpr std::array kRuntimeVariants = {
 };
 
 constexpr std::string_view kStackCheckName = "~stack_check";
+constexpr std::string_view kLowMemoryLimitName = "/ASC_LOW_MEMORY_LIMIT";
 
 bool hasI32Signature(const Module& module, u32 function, u32 params, u32 results) {
   const Signature signature = module.signatureOf(function);
@@ -49,7 +50,7 @@ const RuntimeVariant* findVariant(const Module& module) {
 bool isReadByRecognition(const Entity& entity) {
   const std::string_view name = entity.name;
   return isRuntimeName(entity) || name.starts_with("~lib/memory/__") || name == kStackCheckName ||
-         name.ends_with("/__finalize") ||
+         name.ends_with("/__finalize") || name.ends_with(kLowMemoryLimitName) ||
          (name.starts_with("~lib/function/") && name.ends_with("visit"));
 }
 
@@ -183,7 +184,7 @@ class RuntimeMatcher {
 
 bool hasLowMemoryLimit(const Module& module) {
   for (u32 global = 0; global < module.globals.size(); ++global) {
-    if (module.globals[global].name.ends_with("/ASC_LOW_MEMORY_LIMIT")) {
+    if (module.globals[global].name.ends_with(kLowMemoryLimitName)) {
       return initialValue(module, global) != 0U;
     }
   }

@@ -1,5 +1,5 @@
-// For simplify-locals: the sets that the exits of each block end with, and whether one set after the
-// block would be shorter.
+// For simplify-locals: the sets that the exits of each block end with, and whether one set after
+// the block would be shorter.
 
 #pragma once
 

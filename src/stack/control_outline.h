@@ -24,8 +24,8 @@ struct LabelFacts {
   bool hasElse = false;
   // A `delegate` or `rethrow` names it, for its place among the handlers and not as a destination.
   bool isPinned = false;
-  // A label that falling off its end amounts to branching to; itself if there is no other, and kNone
-  // for such a loop.
+  // A label that falling off its end amounts to branching to; itself if there is no other, and
+  // kNone for such a loop.
   u32 continuation = kNone;
   u32 uses = 0;
 };
@@ -40,8 +40,8 @@ struct ControlOutline {
   std::vector<LabelFacts> labels;
 };
 
-// Removes nops and unreachable code, and folds branches on constants. Afterwards an instruction that
-// never falls through is the last of its arm.
+// Removes nops and unreachable code, and folds branches on constants. Afterwards an instruction
+// that never falls through is the last of its arm.
 ControlOutline pruneUnreachable(Code& code, FunctionTyping& typing);
 
 // Sends each branch to its final destination, makes those that change nothing nops, and counts the

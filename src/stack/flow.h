@@ -2,8 +2,9 @@
 //
 // No value leaves its block. An opening instruction consumes the block's parameters outside and
 // produces them anew inside, as `else` and `catch` produce their arm's inputs. What ends an arm
-// consumes the results, and `end` produces them anew outside. An instruction that never falls through
-// consumes all that is left in its block, and produces what the code after it finds missing.
+// consumes the results, and `end` produces them anew outside. An instruction that never falls
+// through consumes all that is left in its block, and produces what the code after it finds
+// missing.
 
 #pragma once
 

@@ -1,10 +1,13 @@
 // Replaces branches around short expressions with code that computes them anyway:
 //
-//   C  if (result t) A else B end         =>  A  B  C  select
-//   C  if (result i32) A else const 0 end =>  C  A  and          (C and A are 0 or 1; likewise
-//   `or`) C  if  A  if ... end end              =>  C  A  and  if ... end                  (for
-//   size only) C  br_if $l  A  br_if $l              =>  C  A  or  br_if $l (for size only) i32.eqz
-//   if A else B end              =>  if B else A end                         (for size only)
+//   C  if (result t) A else B end          =>  A  B  C  select
+//   C  if (result i32) A else const 0 end  =>  C  A  and       (C and A are 0 or 1; likewise `or`)
+//
+// and, for size only:
+//
+//   C  if  A  if ... end end               =>  C  A  and  if ... end
+//   C  br_if $l  A  br_if $l               =>  C  A  or  br_if $l
+//   i32.eqz  if A else B end               =>  if B else A end
 //
 // What now runs unconditionally has no effect and cannot trap. For a select it also moves before
 // the condition, so that must write nothing that it reads. Linear.

@@ -1,8 +1,7 @@
 // Lays out each memory's active data segments anew: what later segments overwrite goes, neighbours
 // join, and long runs of zeros are left out.
 //
-//  - Zeros are left out, and gaps filled, only in a memory that the module defines and does not
-//  share.
+//  - Zeros are left out, and gaps filled, only in a memory that is neither imported nor shared.
 //  - Nothing changes if any active segment may trap, since the host can see what was written before
 //    the trap, or if two memories are imported, since they may be the same one.
 //  - Nothing changes for a memory if code names one of its active segments.

@@ -94,7 +94,8 @@ class ReachabilityMarker {
       if (initializerMayTrap(module_.tables[i].initializer)) reach(Space::Table, i);
     }
     for (u32 i = 0; i < module_.data.size(); ++i) {
-      if (actsAtStartUp(module_.data[i], Space::Memory, module_.data[i].memory)) reach(Space::Data, i);
+      if (actsAtStartUp(module_.data[i], Space::Memory, module_.data[i].memory))
+        reach(Space::Data, i);
     }
     for (u32 i = 0; i < module_.elements.size(); ++i) {
       const ElementSegment& segment = module_.elements[i];
@@ -108,8 +109,7 @@ class ReachabilityMarker {
   template <typename Segment>
   bool actsAtStartUp(const Segment& segment, Space space, u32 target) const {
     return segment.mode == SegmentMode::Active &&
-           (entityOf(module_, space, target)->import ||
-            !offsetInBounds(module_, segment));
+           (entityOf(module_, space, target)->import || !offsetInBounds(module_, segment));
   }
 
   Module& module_;

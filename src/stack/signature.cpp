@@ -105,12 +105,11 @@ bool isSubtype(const Module& module, const StackSignature& sub, const StackSigna
 
 std::optional<StackSignature> leastUpperBound(const Module& module, const StackSignature& first,
                                               const StackSignature& second) {
-  StackSignature bound{
-      combineAtTop(first.params, second.params,
-                   [&](Type a, Type b) { return meetOfParams(module, a, b); }),
-      combineAtTop(first.results, second.results,
-                   [&](Type a, Type b) { return joinOfResults(module, a, b); }),
-      first.isPolymorphic && second.isPolymorphic};
+  StackSignature bound{combineAtTop(first.params, second.params,
+                                    [&](Type a, Type b) { return meetOfParams(module, a, b); }),
+                       combineAtTop(first.results, second.results,
+                                    [&](Type a, Type b) { return joinOfResults(module, a, b); }),
+                       first.isPolymorphic && second.isPolymorphic};
   if (!first.isPolymorphic) addPassThrough(module, bound, first);
   if (!second.isPolymorphic) addPassThrough(module, bound, second);
   const auto isVoid = [](Type type) { return type == Type::Void; };

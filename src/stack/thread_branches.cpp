@@ -56,7 +56,8 @@ class BranchThreader {
 
   void close(u32 label) {
     LabelFacts& facts = outline_.labels[label];
-    if (ahead_ == kNone || !std::ranges::equal(typing_.resultsOf(label), typing_.carriedTo(ahead_))) {
+    if (ahead_ == kNone ||
+        !std::ranges::equal(typing_.resultsOf(label), typing_.carriedTo(ahead_))) {
       ahead_ = facts.kind == Op::Loop ? kNone : label;
     }
     facts.continuation = ahead_;

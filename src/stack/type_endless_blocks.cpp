@@ -1,4 +1,5 @@
-// Gives a block that never ends the type that its place needs, so that no `unreachable` has to follow:
+// Gives a block that never ends the type that its place needs, so that no `unreachable` has to
+// follow:
 //
 //   loop  ... br 0  end  unreachable  end   =>  loop (result i32)  ... br 0  end  end
 //

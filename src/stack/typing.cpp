@@ -64,9 +64,7 @@ StackSignature FunctionTyping::branchSignature(const Instr& branch) const {
   switch (branch.op) {
     case Op::Br:
     case Op::Return: return {carried, {}, true};
-    case Op::BrTable:
-      signature = {carried, {}, true};
-      [[fallthrough]];
+    case Op::BrTable: signature = {carried, {}, true}; [[fallthrough]];
     case Op::BrIf: signature.params.emplace_back(Type::I32); break;
     case Op::BrOnNull:
       signature.params.emplace_back(Type::Bottom);

@@ -1,9 +1,7 @@
 // Picks, for each merge block, at most one parameter to arrive on the stack instead of in a local.
-//
 // That saves a set on each edge whose argument is computed just for it, and the first get. It costs
-// a get on each edge whose argument is in a local anyway. Loop headers get no result, because MVP
-// loops have no parameters, and neither do the targets of a br_table, whose labels must agree in
-// type.
+// a get on each edge whose argument is in a local anyway. A loop header gets none, as MVP loops
+// have no parameters, and neither does a target of a br_table, whose labels must agree in type.
 
 #include "lower/edges.h"
 #include "lower/stages.h"

@@ -3,6 +3,8 @@
 // Blocks are ranked in the topological order that is closest to program order, and siblings follow
 // each other by rank, so every forward edge points down. A block that ranks after all the blocks of
 // a loop goes after that loop. In a function with `rethrow` none does, as it might leave its catch.
+// For speed, a loop's blocks rank before its exits, and cold blocks go last. For size, program
+// order decides alone, because a path that is moved away needs a block and a branch more.
 //
 // O(n log n) in blocks.
 
@@ -22,20 +24,29 @@ u32 forwardEdgeCount(const Function& fn, Block block) {
   return count;
 }
 
-std::vector<Block> rankBlocks(const Function& fn) {
+// Of the blocks whose predecessors all have a rank, the one with the least key is next.
+u64 keyOf(const Function& fn, const Loops& loops, Goal goal, Block block) {
+  if (favorsSize(goal)) return fn.positionOf(block);
+  // A header waits its turn like the other blocks of the loop around it.
+  const u32 depth = loops.depth(block) - (loops.isHeader(block) ? 1 : 0);
+  const u64 urgency = (2 * depth) + (fn.isCold(block) ? 0 : 1);
+  return (~urgency << 32) | fn.positionOf(block);
+}
+
+std::vector<Block> rankBlocks(const Function& fn, const Loops& loops, Goal goal) {
   IdMap<Block, u32> waitingFor(fn.blockCount());
   for (const Block block : fn.blocks()) waitingFor[block] = forwardEdgeCount(fn, block);
-  const auto isLater = [&](Block a, Block b) { return fn.positionOf(a) > fn.positionOf(b); };
-  std::priority_queue<Block, std::vector<Block>, decltype(isLater)> ready(isLater);
+  using Candidate = std::pair<u64, Block>;
+  std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> ready;
   std::vector<Block> ranked;
   ranked.reserve(fn.blocks().size());
-  for (ready.push(Function::entry()); !ready.empty();) {
-    const Block block = ready.top();
+  for (ready.emplace(0, Function::entry()); !ready.empty();) {
+    const Block block = ready.top().second;
     ready.pop();
     ranked.push_back(block);
     for (const Edge edge : fn.successors(block)) {
-      if (!isBackEdge(fn, block, edge.block) && --waitingFor[edge.block] == 0)
-        ready.push(edge.block);
+      if (isBackEdge(fn, block, edge.block) || --waitingFor[edge.block] > 0) continue;
+      ready.emplace(keyOf(fn, loops, goal, edge.block), edge.block);
     }
   }
   return ranked;
@@ -95,9 +106,9 @@ bool mustBeInline(const Function& fn, Block block) {
 
 }  // namespace
 
-Layout::Layout(const Function& fn, const Dominators& dominators, const Loops& loops)
+Layout::Layout(const Function& fn, const Dominators& dominators, const Loops& loops, Goal goal)
     : loops_(loops), places_(fn.blockCount()) {
-  const std::vector<Block> ranked = rankBlocks(fn);
+  const std::vector<Block> ranked = rankBlocks(fn, loops, goal);
   const bool mayLeaveLoops = !hasRethrow(fn);
   FinishedLoops finished(loops);
   for (u32 rank = 1; rank < ranked.size(); ++rank) {

@@ -9,7 +9,7 @@ namespace whittle {
 // such a block heads.
 class Layout {
  public:
-  Layout(const Function& fn, const Dominators& dominators, const Loops& loops);
+  Layout(const Function& fn, const Dominators& dominators, const Loops& loops, Goal goal);
 
   bool isLoopHeader(Block block) const { return loops_.isHeader(block); }
   bool isInline(Block block) const { return places_[block].kind == Kind::Inline; }
@@ -29,6 +29,7 @@ class Layout {
   enum class Kind : u8 { Absent, Inline, Follower, LoopFollower, Exit };
   struct Place {
     Kind kind = Kind::Absent;
+
     u32 rank = 0;
     Block dominator;  // The nearest one that is not a pad.
     Block leader;     // What a follower follows.

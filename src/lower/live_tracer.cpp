@@ -45,7 +45,6 @@ void LiveTracer::findRuns(const Dominators& dominators, const Loops& loops) {
       for (; stretches.back().start > above.start; stretches.pop_back()) {
         between.include(stretches.back());
       }
-
       const bool isLoneReturn =
           between.lowest == kNone && blocks_[previous].steps.start == above.end;
       const bool isClosed = between.lowest >= above.end && between.highest <= facts.steps.start;

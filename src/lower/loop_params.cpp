@@ -2,8 +2,7 @@
 // value is made. Otherwise each back edge needs a copy. Two edits avoid that:
 //
 // - delayUpdates makes the next value after the last read, where nothing needs it sooner.
-// - splitLoopParams copies the parameter once, at the head of the loop, and lets the reads use the
-// copy.
+// - splitLoopParams copies the parameter at the head of the loop, and the reads use the copy.
 //
 // Linear: an update moves a bounded distance.
 

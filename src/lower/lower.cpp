@@ -37,7 +37,7 @@ Code lower(Function& fn, Context& context) {
   const Loops& loops = context.loops();
   if (favorsSize(context.goal)) repeatCheapValues(fn, loops, uses);
   if (context.goal == Goal::Smallest) shareLongConstants(fn, dominators, uses);
-  Plan plan = structure(fn, Layout(fn, dominators, loops), std::move(results), uses);
+  Plan plan = structure(fn, Layout(fn, dominators, loops, context.goal), std::move(results), uses);
   stackify(fn, loops, plan);
   Lifetimes lifetimes(fn, plan, context);
   splitLoopParams(fn, plan, lifetimes);

@@ -3,13 +3,12 @@
 // The steps are rebuilt from last to first, and each one's operands from last to first, so the last
 // use of a value to be met is the first to run. There the value is made available in one of two
 // ways, with a tee if it has other uses:
-// - It waits on the stack, and the steps in between, whole blocks and loops included, go into the
-// gap
-//   between it and the next operand. The operands before it must already exist at that point. This
-//   is tried first, because it keeps the order, in which the old value of a variable dies before
-//   the new.
-// - Its instruction moves down to the use, if it conflicts with no effect in between.
 //
+// - It waits on the stack. The steps in between, whole blocks and loops included, go into the gap
+//   before the next operand. The earlier operands must exist by then. This is tried first: it keeps
+//   the order, in which the old value of a variable dies before the new one is made.
+// - Its instruction moves down to the use, if it conflicts with no effect in between. Only one
+//   without effects and with one use leaves its block, and never for a loop.
 //
 // Otherwise it goes through a local. Linear: the search for conflicts is bounded.
 
@@ -63,7 +62,6 @@ class Stackifier {
     u32 step = 0;          // That defines it.
     u32 unplacedUses = 0;  // Not counting copies.
     bool needsLocal = false;
-
     bool staysOnStack = false;
   };
   struct StepState {
@@ -134,9 +132,7 @@ class Stackifier {
     for (const Value param : fn_.params(block)) {
       values_[param].step = index;
       if (param == plan_.blockResults[block]) continue;
-      for (const Value argument : fn_.operands(param)) {
-        values_[argument].needsLocal = true;
-      }
+      for (const Value argument : fn_.operands(param)) values_[argument].needsLocal = true;
     }
   }
 
@@ -273,9 +269,10 @@ class Stackifier {
 
   bool canWait(Value value, u32 user, const Work& before) const {
     const u32 index = values_[value].step;
-    if (before.latestNeeded >= index || steps_[index].sequence != steps_[user].sequence)
-      return false;
+    if (before.latestNeeded >= index) return false;
+    if (steps_[index].sequence != steps_[user].sequence) return false;
     if (steps_[index].kind != Kind::Enter) return true;
+    // The earlier operands go before all the code that gives the value.
     const Step& giver = steps_[index - 1];
     const u32 start = giver.kind == Kind::End ? plan_.scopes[giver.scope].firstStep : index - 1;
     if (before.latestNeeded >= start) return false;

@@ -295,7 +295,6 @@ class Structurer {
     const Block giver = fn_.successor(block, edge);
     if (!plan_.soleResultOf(fn_, giver)) return false;
     const bool returns = fn_.successors(giver).empty();
-
     const Block target = returns ? exit_ : fn_.successor(giver, 0);
     if (target == next_ && !(hasLabel(target) && isFreeToTest(condition_, edge))) return false;
     test(Kind::BrIfWithResult, block, edge,

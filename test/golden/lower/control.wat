@@ -129,42 +129,118 @@
 ;;     call $log)
 
 ;; Only the cases of a br_table that need copies get a block for them.
-;; run: f(0, 9) = 9, f(1, 9) = 0, f(2, 9) = 3, f(3, 9) = 9
+;; passes: remove-redundant-params merge-blocks
+;; run: f(0, 9) = 10, f(1, 9) = 14, f(2, 9) = 18, f(3, 9) = 18
 (func $f (export "f") (param i32 i32) (result i32)
-  (block $sum (result i32)
-    (block $other (result i32)
-      (block $same (result i32)
-        (br_table $sum $other $same $sum (local.get 1) (local.get 0)))
-      (drop)
-      (br $sum (call $log (local.get 1))))
-    (i32.sub (local.get 1)))
-  (call $log (local.get 1))
-  (drop))
-;; expect: code 38 -> 49 bytes
+  (block $done
+    (block $seven
+      (block $five (br_table $five $seven $done (local.get 0)))
+      (local.set 1 (i32.const 5))
+      (br $done))
+    (local.set 1 (i32.const 7)))
+  (i32.add (local.get 1) (local.get 1)))
+;; expect: code 35 -> 37 bytes
 ;;   (func $f (param i32 i32) (result i32)
-;;     (local i32)
 ;;     block
 ;;       block
 ;;         block
-;;           local.get 1
-;;           local.set 2
 ;;           local.get 0
-;;           br_table 2 1 0 2
+;;           br_table 0 1 2
 ;;         end
-;;         local.get 1
-;;         call $log
-;;         local.set 2
+;;         i32.const 5
+;;         local.set 1
 ;;         br 1
 ;;       end
-;;       local.get 1
-;;       local.get 1
-;;       i32.sub
-;;       local.set 2
+;;       i32.const 7
+;;       local.set 1
+;;       br 0
 ;;     end
 ;;     local.get 1
+;;     local.get 1
+;;     i32.add)
+
+;; A function with several results returns from within a loop.
+;; run: f(3) = [3 0]
+(func $f (export "f") (param i32) (result i32 i32)
+  (loop $again
+    (if (i32.eq (call $log (i32.const 0)) (local.get 0))
+      (then (return (local.get 0) (i32.const 0))))
+    (br $again))
+  (unreachable))
+;; expect: code 25 -> 25 bytes
+;;   (func $f (param i32) (result i32 i32)
+;;     loop
+;;       i32.const 0
+;;       call $log
+;;       local.get 0
+;;       i32.ne
+;;       if
+;;         br 1
+;;       end
+;;       local.get 0
+;;       i32.const 0
+;;       return
+;;     end
+;;     unreachable)
+
+;; Branches in a row that return the same value leave it on the stack for each other.
+;; run: f(1, 0, 9) = 9, f(0, 1, 9) = 9, f(0, 0, 9) = 1
+(func $f (export "f") (param i32 i32 i32) (result i32)
+  (if (local.get 0) (then (return (local.get 2))))
+  (if (local.get 1) (then (return (local.get 2))))
+  (call $log (i32.const 0)))
+;; expect: code 24 -> 19 bytes
+;;   (func $f (param i32 i32 i32) (result i32)
+;;     local.get 2
+;;     local.get 0
+;;     br_if 0
+;;     local.get 1
+;;     br_if 0
+;;     drop
+;;     i32.const 0
+;;     call $log)
+
+;; For speed, a path that ends in a trap goes last.
+;; level: O3
+;; passes: find-cold-blocks
+;; run: f(0) = 1, f(9) traps
+(func $f (export "f") (param i32) (result i32)
+  (if (i32.gt_u (local.get 0) (i32.const 3))
+    (then (drop (call $log (i32.const -1))) (unreachable)))
+  (call $log (local.get 0)))
+;; expect: code 22 -> 23 bytes
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 3
+;;     i32.le_u
+;;     if
+;;       local.get 0
+;;       call $log
+;;       return
+;;     end
+;;     i32.const -1
 ;;     call $log
 ;;     drop
-;;     local.get 2)
+;;     unreachable)
 
-
-;; expect: code 0 -> 0 bytes
+;; For size, it stays where it is.
+;; level: Oz
+;; passes: find-cold-blocks
+;; run: f(0) = 1, f(9) traps
+(func $f (export "f") (param i32) (result i32)
+  (if (i32.gt_u (local.get 0) (i32.const 3))
+    (then (drop (call $log (i32.const -1))) (unreachable)))
+  (call $log (local.get 0)))
+;; expect: code 22 -> 22 bytes
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 3
+;;     i32.gt_u
+;;     if
+;;       i32.const -1
+;;       call $log
+;;       drop
+;;       unreachable
+;;     end
+;;     local.get 0
+;;     call $log)

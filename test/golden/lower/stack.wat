@@ -236,27 +236,30 @@
         (br_if $again (i32.lt_u (local.get 1) (i32.const 3))))
       (i32.add (call $log (i32.const 2)) (i32.const 4))))
   (i32.sub (local.get 1) (local.get 2)))
-;; expect: code 56 -> 54 bytes
+;; expect: code 56 -> 59 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     block (result i32)
-;;       loop
-;;         i32.const 0
-;;         call $log
-;;         local.tee 1
-;;         local.get 0
-;;         i32.eq
-;;         if
-;;           i32.const 1
+;;       block
+;;         loop
+;;           i32.const 0
 ;;           call $log
-;;           i32.const 5
-;;           i32.add
-;;           br 2
+;;           local.tee 1
+;;           local.get 0
+;;           i32.ne
+;;           if
+;;             local.get 1
+;;             i32.const 3
+;;             i32.lt_u
+;;             br_if 1
+;;             br 2
+;;           end
 ;;         end
-;;         local.get 1
-;;         i32.const 3
-;;         i32.lt_u
-;;         br_if 0
+;;         i32.const 1
+;;         call $log
+;;         i32.const 5
+;;         i32.add
+;;         br 1
 ;;       end
 ;;       i32.const 2
 ;;       call $log

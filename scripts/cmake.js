@@ -7,7 +7,7 @@ import { emscriptenEnvironment, nativeEnvironment } from "./toolchain.js";
 const stdio = ["ignore", process.stderr, process.stderr];
 
 /** Configures a preset of CMakePresets.json. Returns its build folder and its environment. */
-export async function configure(preset) {
+async function configure(preset) {
   const isWasm = preset === "wasm";
   const env = isWasm ? emscriptenEnvironment() : nativeEnvironment();
   const folder = path.join(root, "build", preset);

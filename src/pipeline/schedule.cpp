@@ -131,21 +131,18 @@ constexpr Row kSchedule[] = {
     ifChanged("remove-dead-code"),
     ifChanged("merge-blocks"),
 
-    // Stack code.
-    {"peephole", kAll},
-    {"simplify-control", kAll},
+    // Stack code. What lowering writes needs no clean-up before its locals are simplified.
+    {"peephole", kO1},
+    {"simplify-control", kO1},
+    {"merge-tails", kSize},
     {"simplify-locals", kAll},
     {"remove-dead-sets", kAll},
     {"remove-drops", kAll},
-    {"form-selects", kAll},
-    {"merge-tails", kSize},
-    {"simplify-locals", kSize},
-    {"remove-dead-sets", kSize},
-    {"remove-drops", kSize},
     {"peephole", kSize},
-    {"simplify-control", kSize},
-    {"carry-constants", kSize},
-    {"type-endless-blocks", kSize},
+    {"form-selects", kAll},
+    {"simplify-control"},
+    {"carry-constants", kOz},
+    {"type-endless-blocks", kOz},
     {"order-locals", kAll},
 
     // The whole module.

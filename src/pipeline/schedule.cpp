@@ -91,11 +91,11 @@ constexpr Row kSchedule[] = {
     // Revisit what that changed.
     ifChanged("find-cold-blocks"),
     {"inline"},
-    {"inline-for-escape", kSpeed},
+    ifChanged("inline-for-escape", kSpeed),
     ifChanged("simplify-arithmetic"),
     ifChanged("merge-blocks"),
     {"sink-allocations", kSpeed},
-    {"replace-objects"},
+    ifChanged("replace-objects"),
     ifChanged("simplify-arithmetic"),
     ifChanged("thread-jumps"),
     ifChanged("remove-redundant-params"),
@@ -109,7 +109,7 @@ constexpr Row kSchedule[] = {
     ifChanged("remove-redundant-params"),
     ifChanged("remove-dead-code"),
     ifChanged("merge-blocks"),
-    {"summarize-objects", kSpeed},
+    ifChanged("summarize-objects", kSpeed),
     {"explain-checks"},
 
     // Expand the runtime's operations, and lay out frames last.

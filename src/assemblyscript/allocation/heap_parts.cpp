@@ -50,6 +50,9 @@ std::optional<HeapParts> findHeapParts(const Program& program, const CallGraph& 
       .growMemory = function("tlsf/growMemory", 2, 0),
       .allocateBlock = function("tlsf/allocateBlock", 2, 1),
       .free = function("tlsf/__free", 1, 0),
+      .makeGray = function("itcms/Object#makeGray", 1, 0),
+      .linkTo = function("itcms/Object#linkTo", 3, 0),
+      .visitMembers = function("__visit_members", 2, 0),
       .total = global("itcms/total"),
       .threshold = global("itcms/threshold"),
       .state = global("itcms/state"),
@@ -64,6 +67,7 @@ std::optional<HeapParts> findHeapParts(const Program& program, const CallGraph& 
     return std::ranges::count(graph.callees[caller], callee) == 1;
   };
   if (!isComplete || !callsOnce(program.runtime->newObject, parts.interrupt) ||
+      !callsOnce(parts.makeGray, parts.linkTo) ||
       !callsOnce(parts.allocateBlock, parts.growMemory)) {
     return std::nullopt;
   }

@@ -21,6 +21,8 @@ inline constexpr u32 kPreviousAt = kBlockInfoBefore - kPreviousBefore;
 inline constexpr u32 kClassIdAt = kBlockInfoBefore - kClassIdBefore;
 inline constexpr u32 kObjectSizeAt = kBlockInfoBefore - kObjectSizeBefore;
 
+inline constexpr u32 kGray = 2;
+
 inline constexpr u32 kCollectorIdle = 0;
 inline constexpr u32 kCollectorSweeping = 2;
 
@@ -28,6 +30,7 @@ inline constexpr u32 kCollectorSweeping = 2;
 struct HeapParts {
   // Functions.
   u32 interrupt, step, searchBlock, removeBlock, prepareBlock, growMemory, allocateBlock, free;
+  u32 makeGray, linkTo, visitMembers;
   // Globals.
   u32 total, threshold, state, white, iter, fromSpace, toSpace, root;
   // Whether collections may start later than the runtime would start them: the user has neither
@@ -37,5 +40,7 @@ struct HeapParts {
 
 // Empty unless every part is there, with its signature, and is called as expected.
 std::optional<HeapParts> findHeapParts(const Program& program, const CallGraph& graph);
+
+void markDepthFirst(Program& program, const HeapParts& parts);
 
 }  // namespace whittle

@@ -1,7 +1,7 @@
 // Inlining decisions for functions of asc's library, where size alone misleads the inliner. They
 // are found by name, which is safe because inlining changes no behaviour.
 //
-// - Marking an object takes one call, not two.
+// - Marking an object takes one call, not three.
 // - `__visit` is inlined only where it visits elements. A copy for each field costs more than it
 // gains.
 // - Most string comparisons end at the first character, so the call is most of their cost.
@@ -69,8 +69,10 @@ void inlineStringComparisons(Program& program, const CallGraph& graph) {
 
 void inlineLibraryCalls(Program& program, const CallGraph& graph) {
   if (!program.runtime || program.runtime->kind == RuntimeKind::Counted) return;
-  const u32 linkTo = findFunction(program.module, "~lib/rt/itcms/Object#linkTo");
-  if (linkTo != kNone) program.directives[linkTo].alwaysInline = true;
+  for (const char* name : {"~lib/rt/itcms/Object#linkTo", "~lib/rt/itcms/Object#unlink"}) {
+    const u32 function = findFunction(program.module, name);
+    if (function != kNone) program.directives[function].alwaysInline = true;
+  }
   shareFieldVisits(program, graph);
   if (program.goal == Goal::Fastest) inlineStringComparisons(program, graph);
 }

@@ -29,7 +29,7 @@ namespace {
 constexpr u32 kMaxRegionBytes = 8192;
 // A smaller free block is not worth making a region of. A higher limit is faster, but leaves holes
 // unused and spreads the survivors until no large block is left.
-constexpr u32 kMinRegionBytes = 128;
+constexpr u32 kMinRegionBytes = 256;
 // The smallest block, which a region always keeps for itself.
 constexpr u32 kRegionStubBytes = kBlockAlignment;
 // Only a heap below this size postpones a collection, or finishes one at once.
@@ -56,8 +56,8 @@ class RegionAllocator {
       : program_(program),
         runtime_(runtime),
         parts_(parts),
-        cursor_(addGlobal("~whittle/cursor")),
-        floor_(addGlobal("~whittle/floor")),
+        cursor_(addWordGlobal(program, "~whittle/cursor")),
+        floor_(addWordGlobal(program, "~whittle/floor")),
         tryNew_(addRoutine(program, "~whittle/tryNew", 2, 1)),
         renewRegion_(addRoutine(program, "~whittle/renewRegion", 1, 1)),
         newInOwnBlock_(addRoutine(program, "~whittle/newInOwnBlock", 2, 1)),
@@ -83,15 +83,6 @@ class RegionAllocator {
   }
 
  private:
-  u32 addGlobal(const char* name) {
-    Global& global = program_.module.globals.emplace_back();
-    global.name = name;
-    global.type = Type::I32;
-    global.isMutable = true;
-    global.initializer = {zeroOf(Type::I32)};
-    return static_cast<u32>(program_.module.globals.size() - 1);
-  }
-
   // tryNew(size, id), for a size of at most kMaxRegionObjectBytes: the object, or 0.
   void writeTryNew() {
     Routine code(program_, tryNew_);
@@ -322,6 +313,7 @@ void allocateFromRegions(Program& program, const CallGraph& graph) {
   if (!program.module.features.has(Feature::BulkMemory)) return;
   if (const auto parts = findHeapParts(program, graph)) {
     RegionAllocator(program, *runtime, *parts).install();
+    markDepthFirst(program, *parts);
   }
 }
 

@@ -143,7 +143,8 @@ export function generateModule(random) {
   );
   return [
     IMPORTS,
-    `(memory (export "memory") 1 3 ${sharing})`,
+    `(memory ${random.chance(85) ? `(export "memory")` : ""} 1 3 ${sharing})`,
+    random.chance(20) ? `(export "table" (table 0))` : "",
     ...[...module.features].map((feature) => FIELDS_BY_FEATURE[feature] ?? ""),
     ...module.tags.map(({ name, params }) => `(tag ${name} ${typeUse(params, [])})`),
     ...module.globals.slice(0, -1).map((global) => writeGlobal(random, global)),

@@ -44,7 +44,7 @@
   (call $abort (i32.const 0) (i32.const 0) (i32.const 3) (i32.const 3))
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 289 -> 358 bytes
+;; expect: code 289 -> 360 bytes
 ;;   (func $f
 ;;     (local i32 i32)
 ;;     i32.const 5
@@ -55,25 +55,26 @@
 ;;     i32.sub
 ;;     local.tee 1
 ;;     i32.const 1024
-;;     i32.lt_s
+;;     i32.ge_s
 ;;     if
-;;       call $~stack_overflow
-;;       unreachable
+;;       local.get 1
+;;       global.set $~lib/memory/__stack_pointer
+;;       local.get 1
+;;       local.get 0
+;;       i32.store
+;;       i32.const 0
+;;       i32.const 0
+;;       i32.const 3
+;;       i32.const 3
+;;       call $~abort_and_return
+;;       local.get 1
+;;       i32.const 4
+;;       i32.add
+;;       global.set $~lib/memory/__stack_pointer
+;;       return
 ;;     end
-;;     local.get 1
-;;     global.set $~lib/memory/__stack_pointer
-;;     local.get 1
-;;     local.get 0
-;;     i32.store
-;;     i32.const 0
-;;     i32.const 0
-;;     i32.const 3
-;;     i32.const 3
-;;     call $~abort_and_return
-;;     local.get 1
-;;     i32.const 4
-;;     i32.add
-;;     global.set $~lib/memory/__stack_pointer)
+;;     call $~stack_overflow
+;;     unreachable)
 
 ;; An object stays rooted after its last use, for the raw pointer into it.
 ;; run: f() = 5
@@ -88,37 +89,39 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (i32.load (i32.xor (local.get $inside) (i32.const 1))))
-;; expect: code 300 -> 306 bytes
+;; expect: code 300 -> 309 bytes
 ;;   (func $f (result i32)
 ;;     (local i32 i32)
 ;;     i32.const 5
 ;;     call $box
-;;     local.tee 0
-;;     i32.const 1
-;;     i32.xor
+;;     local.set 0
 ;;     global.get $~lib/memory/__stack_pointer
 ;;     i32.const 4
 ;;     i32.sub
 ;;     local.tee 1
 ;;     i32.const 1024
-;;     i32.lt_s
+;;     i32.ge_s
 ;;     if
-;;       call $~stack_overflow
-;;       unreachable
+;;       local.get 1
+;;       global.set $~lib/memory/__stack_pointer
+;;       local.get 1
+;;       local.get 0
+;;       i32.store
+;;       call $collect
+;;       local.get 0
+;;       i32.const 1
+;;       i32.xor
+;;       i32.const 1
+;;       i32.xor
+;;       i32.load
+;;       local.get 1
+;;       i32.const 4
+;;       i32.add
+;;       global.set $~lib/memory/__stack_pointer
+;;       return
 ;;     end
-;;     local.get 1
-;;     global.set $~lib/memory/__stack_pointer
-;;     local.get 1
-;;     local.get 0
-;;     i32.store
-;;     call $collect
-;;     i32.const 1
-;;     i32.xor
-;;     i32.load
-;;     local.get 1
-;;     i32.const 4
-;;     i32.add
-;;     global.set $~lib/memory/__stack_pointer)
+;;     call $~stack_overflow
+;;     unreachable)
 
 ;; Two slots with one value become one, which is stored once; a slot that is not yet used is zeroed.
 ;; run: f() = 12
@@ -136,7 +139,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 12)))
   (i32.add (i32.load (local.get $a)) (i32.load (local.get $b))))
-;; expect: code 321 -> 326 bytes
+;; expect: code 321 -> 327 bytes
 ;;   (func $f (result i32)
 ;;     (local i32 i32 i32)
 ;;     i32.const 5
@@ -147,34 +150,35 @@
 ;;     i32.sub
 ;;     local.tee 1
 ;;     i32.const 1024
-;;     i32.lt_s
+;;     i32.ge_s
 ;;     if
-;;       call $~stack_overflow
-;;       unreachable
+;;       local.get 1
+;;       global.set $~lib/memory/__stack_pointer
+;;       local.get 1
+;;       i32.const 0
+;;       i32.store offset=4
+;;       local.get 1
+;;       local.get 0
+;;       i32.store
+;;       local.get 1
+;;       i32.const 7
+;;       call $box
+;;       local.tee 2
+;;       i32.store offset=4
+;;       call $collect
+;;       local.get 0
+;;       i32.load
+;;       local.get 2
+;;       i32.load
+;;       i32.add
+;;       local.get 1
+;;       i32.const 8
+;;       i32.add
+;;       global.set $~lib/memory/__stack_pointer
+;;       return
 ;;     end
-;;     local.get 1
-;;     global.set $~lib/memory/__stack_pointer
-;;     local.get 1
-;;     i32.const 0
-;;     i32.store offset=4
-;;     local.get 1
-;;     local.get 0
-;;     i32.store
-;;     local.get 1
-;;     i32.const 7
-;;     call $box
-;;     local.tee 2
-;;     i32.store offset=4
-;;     call $collect
-;;     local.get 0
-;;     i32.load
-;;     local.get 2
-;;     i32.load
-;;     i32.add
-;;     local.get 1
-;;     i32.const 8
-;;     i32.add
-;;     global.set $~lib/memory/__stack_pointer)
+;;     call $~stack_overflow
+;;     unreachable)
 
 ;; Only the path that collects has a frame.
 ;; run: f(0) = 5, f(1) = 5
@@ -188,7 +192,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (i32.load (local.get $a)))
-;; expect: code 295 -> 307 bytes
+;; expect: code 295 -> 308 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     i32.const 5
@@ -201,21 +205,22 @@
 ;;       i32.sub
 ;;       local.tee 0
 ;;       i32.const 1024
-;;       i32.lt_s
+;;       i32.ge_s
 ;;       if
+;;         local.get 0
+;;         global.set $~lib/memory/__stack_pointer
+;;         local.get 0
+;;         local.get 1
+;;         i32.store
+;;         call $collect
+;;         local.get 0
+;;         i32.const 4
+;;         i32.add
+;;         global.set $~lib/memory/__stack_pointer
+;;       else
 ;;         call $~stack_overflow
 ;;         unreachable
 ;;       end
-;;       local.get 0
-;;       global.set $~lib/memory/__stack_pointer
-;;       local.get 0
-;;       local.get 1
-;;       i32.store
-;;       call $collect
-;;       local.get 0
-;;       i32.const 4
-;;       i32.add
-;;       global.set $~lib/memory/__stack_pointer
 ;;     end
 ;;     local.get 1
 ;;     i32.load)
@@ -242,7 +247,7 @@
   (call $f (local.get $a))
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 329 -> 309 bytes
+;; expect: code 329 -> 310 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     call $collect
 ;;     local.get 0
@@ -265,7 +270,7 @@
 (func $forward (param $a i32) (result i32) (call $f (local.get $a)))
 (func (export "run") (result i32)
   (call_indirect (param i32) (result i32) (call $box (i32.const 5)) (i32.const 0)))
-;; expect: code 303 -> 315 bytes
+;; expect: code 303 -> 316 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     global.get $~lib/memory/__stack_pointer
@@ -273,23 +278,24 @@
 ;;     i32.sub
 ;;     local.tee 1
 ;;     i32.const 1024
-;;     i32.lt_s
+;;     i32.ge_s
 ;;     if
-;;       call $~stack_overflow
-;;       unreachable
+;;       local.get 1
+;;       global.set $~lib/memory/__stack_pointer
+;;       local.get 1
+;;       local.get 0
+;;       i32.store
+;;       call $collect
+;;       local.get 0
+;;       i32.load
+;;       local.get 1
+;;       i32.const 4
+;;       i32.add
+;;       global.set $~lib/memory/__stack_pointer
+;;       return
 ;;     end
-;;     local.get 1
-;;     global.set $~lib/memory/__stack_pointer
-;;     local.get 1
-;;     local.get 0
-;;     i32.store
-;;     call $collect
-;;     local.get 0
-;;     i32.load
-;;     local.get 1
-;;     i32.const 4
-;;     i32.add
-;;     global.set $~lib/memory/__stack_pointer)
+;;     call $~stack_overflow
+;;     unreachable)
 
 ;; A value that only a slot carries around a loop stays in that slot, and needs no local.
 ;; run: f(3) = 0
@@ -307,7 +313,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (local.get $n))
-;; expect: code 297 -> 316 bytes
+;; expect: code 297 -> 317 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     global.get $~lib/memory/__stack_pointer
@@ -315,34 +321,35 @@
 ;;     i32.sub
 ;;     local.tee 1
 ;;     i32.const 1024
-;;     i32.lt_s
+;;     i32.ge_s
 ;;     if
-;;       call $~stack_overflow
-;;       unreachable
-;;     end
-;;     local.get 1
-;;     global.set $~lib/memory/__stack_pointer
-;;     local.get 1
-;;     i32.const 0
-;;     i32.store
-;;     loop
 ;;       local.get 1
-;;       local.get 0
-;;       call $box
+;;       global.set $~lib/memory/__stack_pointer
+;;       local.get 1
+;;       i32.const 0
 ;;       i32.store
+;;       loop
+;;         local.get 1
+;;         local.get 0
+;;         call $box
+;;         i32.store
+;;         call $collect
+;;         local.get 0
+;;         i32.const 1
+;;         i32.sub
+;;         local.tee 0
+;;         br_if 0
+;;       end
 ;;       call $collect
+;;       local.get 1
+;;       i32.const 4
+;;       i32.add
+;;       global.set $~lib/memory/__stack_pointer
 ;;       local.get 0
-;;       i32.const 1
-;;       i32.sub
-;;       local.tee 0
-;;       br_if 0
+;;       return
 ;;     end
-;;     call $collect
-;;     local.get 1
-;;     i32.const 4
-;;     i32.add
-;;     global.set $~lib/memory/__stack_pointer
-;;     local.get 0)
+;;     call $~stack_overflow
+;;     unreachable)
 
 ;; An older value stays alive while the loop overwrites the slot that it came from.
 ;; run: f(3) = 1
@@ -359,7 +366,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
   (i32.sub (i32.load (local.get $best)) (i32.load (local.get $current))))
-;; expect: code 317 -> 336 bytes
+;; expect: code 317 -> 337 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32 i32 i32)
 ;;     global.get $~lib/memory/__stack_pointer
@@ -367,43 +374,44 @@
 ;;     i32.sub
 ;;     local.tee 2
 ;;     i32.const 1024
-;;     i32.lt_s
+;;     i32.ge_s
 ;;     if
-;;       call $~stack_overflow
-;;       unreachable
-;;     end
-;;     local.get 2
-;;     global.set $~lib/memory/__stack_pointer
-;;     local.get 2
-;;     i64.const 0
-;;     i64.store
-;;     loop
-;;       local.get 1
-;;       local.set 3
 ;;       local.get 2
+;;       global.set $~lib/memory/__stack_pointer
+;;       local.get 2
+;;       i64.const 0
+;;       i64.store
+;;       loop
+;;         local.get 1
+;;         local.set 3
+;;         local.get 2
+;;         local.get 3
+;;         i32.store
+;;         local.get 2
+;;         local.get 0
+;;         call $box
+;;         local.tee 1
+;;         i32.store offset=4
+;;         call $collect
+;;         local.get 0
+;;         i32.const 1
+;;         i32.sub
+;;         local.tee 0
+;;         br_if 0
+;;       end
 ;;       local.get 3
-;;       i32.store
-;;       local.get 2
-;;       local.get 0
-;;       call $box
-;;       local.tee 1
-;;       i32.store offset=4
-;;       call $collect
-;;       local.get 0
-;;       i32.const 1
+;;       i32.load
+;;       local.get 1
+;;       i32.load
 ;;       i32.sub
-;;       local.tee 0
-;;       br_if 0
+;;       local.get 2
+;;       i32.const 8
+;;       i32.add
+;;       global.set $~lib/memory/__stack_pointer
+;;       return
 ;;     end
-;;     local.get 3
-;;     i32.load
-;;     local.get 1
-;;     i32.load
-;;     i32.sub
-;;     local.get 2
-;;     i32.const 8
-;;     i32.add
-;;     global.set $~lib/memory/__stack_pointer)
+;;     call $~stack_overflow
+;;     unreachable)
 
 ;; An abort's message is kept alive, in case the host allocates before reading it.
 ;; run: f(0) throws
@@ -419,21 +427,21 @@
 ;;     i32.sub
 ;;     local.tee 1
 ;;     i32.const 1024
-;;     i32.lt_s
+;;     i32.ge_s
 ;;     if
-;;       call $~stack_overflow
+;;       local.get 1
+;;       global.set $~lib/memory/__stack_pointer
+;;       local.get 1
+;;       local.get 0
+;;       i32.store
+;;       local.get 0
+;;       i32.const 0
+;;       i32.const 3
+;;       i32.const 3
+;;       call $abort
 ;;       unreachable
 ;;     end
-;;     local.get 1
-;;     global.set $~lib/memory/__stack_pointer
-;;     local.get 1
-;;     local.get 0
-;;     i32.store
-;;     local.get 0
-;;     i32.const 0
-;;     i32.const 3
-;;     i32.const 3
-;;     call $abort
+;;     call $~stack_overflow
 ;;     unreachable)
 
 ;; A recursion that fitted still fits, though a callee with a bigger frame was inlined into it.
@@ -532,6 +540,42 @@
   (i32.store (global.get $~lib/memory/__stack_pointer) (local.tee $a (call $box (i32.const 5))))
   (if (local.get $p)
     (then (i32.store offset=4 (global.get $~lib/memory/__stack_pointer) (local.get $a))))
+  (call $collect)
+  (global.set $~lib/memory/__stack_pointer
+    (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
+  (i32.load (local.get $a)))
+
+;; It does need one if the copy is from an earlier round of a loop.
+;; run: f(2) = 3
+;; show: nothing
+(func $f (export "f") (param $n i32) (result i32) (local $new i32) (local $old i32)
+  (global.set $~lib/memory/__stack_pointer
+    (i32.sub (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
+  (call $~stack_check)
+  (memory.fill (global.get $~lib/memory/__stack_pointer) (i32.const 0) (i32.const 8))
+  (loop $again
+    (i32.store (global.get $~lib/memory/__stack_pointer) (local.tee $new (call $box (local.get $n))))
+    (call $collect)
+    (if (local.tee $n (i32.sub (local.get $n) (i32.const 1)))
+      (then (i32.store offset=4 (global.get $~lib/memory/__stack_pointer) (local.tee $old (local.get $new))) (br $again))))
+  (global.set $~lib/memory/__stack_pointer
+    (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
+  (i32.add (i32.load (local.get $old)) (i32.load (local.get $new))))
+
+;; A value that is an object only on some paths is not stored before it is known to be one.
+;; run: f(0) = 5, f(1) = 5
+;; show: nothing
+(func $f (export "f") (param $isObject i32) (result i32) (local $a i32) (local $payload i32)
+  (global.set $~lib/memory/__stack_pointer
+    (i32.sub (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
+  (call $~stack_check)
+  (memory.fill (global.get $~lib/memory/__stack_pointer) (i32.const 0) (i32.const 8))
+  (i32.store (global.get $~lib/memory/__stack_pointer) (local.tee $a (call $box (i32.const 5))))
+  (global.set $kept (call $box (i32.const 6)))
+  (local.set $payload
+    (if (result i32) (local.get $isObject) (then (global.get $kept)) (else (i32.const -8))))
+  (if (local.get $isObject)
+    (then (i32.store offset=4 (global.get $~lib/memory/__stack_pointer) (local.get $payload)) (call $collect) (i32.store offset=4 (global.get $~lib/memory/__stack_pointer) (local.get $a))))
   (call $collect)
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 8)))

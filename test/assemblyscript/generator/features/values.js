@@ -11,12 +11,14 @@ export const values = {
     }
     class Span { constructor(public from: Vec, public item: Item) {} }
     let leakedVec = new Vec(0, 0);
+    // asc roots arguments, but not the left operand of ===.
+    function isSameVec(a: Vec, b: Vec): i32 { return i32(a === b); }
     function readVec(vec: Vec): i32 { return vec.x * 5 + vec.y; }`,
   types: {
     Vec: { annotation: "Vec", leaves: ["new Vec($digit, $digit)"], digest: "readVec(it)" },
   },
   expressions: {
-    Int: ["($Vec).dot($Vec)", "i32($Vec === $Vec)", "i32($$Vec !== leakedVec)", "leakedVec.x"],
+    Int: ["($Vec).dot($Vec)", "isSameVec($Vec, $Vec)", "i32($$Vec !== leakedVec)", "leakedVec.x"],
     Vec: [
       "new Vec($Int, $Int)",
       "($Vec).plus($Vec)",

@@ -34,7 +34,7 @@ BodyScan scanBody(const Function& fn) {
   const bool canCatch =
       module.features.hasAny(Features(Feature::Exceptions) | Feature::LegacyExceptions);
   const std::vector<u8> returning = findReturningBlocks(fn);
-  BodyScan scan{.version = fn.version(), .returns = returning[0] != 0};
+  BodyScan scan{.returns = returning[0] != 0};
   for (const Block block : fn.blocks()) {
     const bool returnsAfter = canCatch || returning[fn.orderOf(block)] != 0;
     Effects effects;

@@ -10,14 +10,17 @@ struct BodyScan {
     u32 target;  // A function, or for an indirect call its canonical type.
     bool isIndirect;
     bool returnsAfter;  // Whether a path leads on from it to the caller.
+
+    bool operator==(const Call&) const = default;
   };
 
-  u32 version = 0;  // Of the function, when it was scanned.
   Effects effects, onReturn;
   bool returns = false;
   std::vector<Call> calls;
   std::vector<u32> referenced;  // By ref.func.
   std::vector<u32> writtenTables;
+
+  bool operator==(const BodyScan&) const = default;
 };
 
 // The function must be ordered.

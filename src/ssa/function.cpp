@@ -181,7 +181,11 @@ void Function::setUses(Value value, Values operands, Values roots) {
 
 void Function::setOperands(Value value, Values operands) { setUses(value, operands, roots(value)); }
 
-void Function::setRoots(Value call, Values roots) { setUses(call, operands(call), roots); }
+void Function::setRoots(Value call, Values roots) {
+  const Values current = this->roots(call);
+  if (std::equal(roots.begin(), roots.end(), current.begin(), current.end())) return;
+  setUses(call, operands(call), roots);
+}
 
 void Function::rewrite(Value value, Instr instr, Values operands) {
   nodes_[value].instr = instr.at(loc(value));

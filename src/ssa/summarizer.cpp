@@ -239,16 +239,19 @@ class SummaryFinder {
 
 void Summarizer::rescan(Function& fn) {
   fn.orderBlocks();
-  if (scans_[fn.index()].version == fn.version()) return;
-  scans_[fn.index()] = scanBody(fn);
+  if (std::exchange(scannedVersions_[fn.index()], fn.version()) == fn.version()) return;
+  BodyScan scan = scanBody(fn);
+  if (scan == scans_[fn.index()]) return;
+  scans_[fn.index()] = std::move(scan);
   isStale_ = true;
 }
 
 const CallGraph& Summarizer::renew() {
   scans_.resize(program_.functionCount());
+  scannedVersions_.resize(scans_.size());
   std::vector<Function*> changed;
   for (const std::unique_ptr<Function>& body : program_.bodies) {
-    if (body && scans_[body->index()].version != body->version()) changed.push_back(body.get());
+    if (body && scannedVersions_[body->index()] != body->version()) changed.push_back(body.get());
   }
   program_.workers.forEach(static_cast<u32>(changed.size()), [&](u32 i) { rescan(*changed[i]); });
   if (isStale_.exchange(false) || directives_ != program_.directives) {

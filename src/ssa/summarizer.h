@@ -11,7 +11,8 @@ namespace whittle {
 // change.
 class Summarizer {
  public:
-  explicit Summarizer(Program& program) : program_(program), scans_(program.functionCount()) {}
+  explicit Summarizer(Program& program)
+      : program_(program), scans_(program.functionCount()), scannedVersions_(scans_.size()) {}
 
   // The pipeline does this before each sweep of function passes and before each whole-module pass.
   const CallGraph& renew();
@@ -22,6 +23,7 @@ class Summarizer {
  private:
   Program& program_;
   std::vector<BodyScan> scans_;
+  std::vector<u32> scannedVersions_;
   std::vector<Directives> directives_;
   std::atomic<bool> isStale_ = true;
   CallGraph graph_;

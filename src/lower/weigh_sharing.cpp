@@ -46,7 +46,9 @@ class Repeater {
  private:
   bool isCheaperToRepeat(Value inst) const {
     const Op op = fn_.op(inst);
-    if (op == Op::Result || op == Op::Caught || !fn_.effects(inst).empty()) return false;
+    // A call may be slow or have several results, and a Result cannot leave its source.
+    if (isCall(op) || op == Op::Result || fn_.type(inst) == Type::Void) return false;
+    if (!fn_.effects(inst).empty()) return false;
     u32 bytes = encodedSize(fn_.instr(inst));
     for (const Value operand : fn_.operands(inst)) {
       const bool isConstant = !fn_.blockOf(operand);

@@ -488,3 +488,28 @@
 ;;       return
 ;;     end
 ;;     i32.const 3)
+
+;; A call is not repeated, even one without effects.
+;; level: Os
+;; run: second() = 2, twice() = 2
+;; show: second twice
+(func $three (export "three") (result i32 i32 i32) (i32.const 1) (i32.const 2) (i32.const 3))
+(func $one (export "one") (result i32) (i32.const 1))
+(func $second (export "second") (result i32) (local i32)
+  (call $three) (drop) (local.set 0) (drop) (local.get 0))
+(func $twice (export "twice") (result i32) (local i32)
+  (i32.add (local.tee 0 (call $one)) (local.get 0)))
+;; expect: code 40 -> 41 bytes
+;;   (func $second (result i32)
+;;     (local i32)
+;;     call $three
+;;     drop
+;;     local.set 0
+;;     drop
+;;     local.get 0)
+;;   (func $twice (result i32)
+;;     (local i32)
+;;     call $one
+;;     local.tee 0
+;;     local.get 0
+;;     i32.add)

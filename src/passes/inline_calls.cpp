@@ -31,9 +31,14 @@ struct InlineLimits {
   u32 growthBytes;
 };
 
-constexpr InlineLimits inlineLimitsFor(Goal goal) {
-  if (goal == Goal::Fastest) return {50, 100, 200, 1000};
-  return goal == Goal::Fast ? InlineLimits{24, 40, 80, 300} : InlineLimits{};
+// asc leaves all inlining to its optimizer. Other compilers have done theirs, and chose the calls
+// that remain.
+InlineLimits inlineLimitsFor(const Program& program) {
+  if (favorsSize(program.goal)) return {};
+  const bool isFastest = program.goal == Goal::Fastest;
+  if (!program.runtime)
+    return isFastest ? InlineLimits{12, 20, 60, 200} : InlineLimits{8, 12, 30, 100};
+  return isFastest ? InlineLimits{50, 100, 200, 1000} : InlineLimits{24, 40, 80, 300};
 }
 
 struct CallSite {
@@ -46,7 +51,7 @@ struct CallSite {
 class InlineChooser {
  public:
   InlineChooser(const Function& fn, const Context& context)
-      : fn_(fn), context_(context), limits_(inlineLimitsFor(context.goal)) {}
+      : fn_(fn), context_(context), limits_(inlineLimitsFor(context.program)) {}
 
   bool choose(const CallSite& site) {
     const u32 callee = site.callee->index();

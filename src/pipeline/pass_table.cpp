@@ -87,6 +87,7 @@ constexpr Pass kPasses[] = {
     {"sink-allocations", sinkAllocations, "Allocates an object only on the path where it escapes", "find-class-layouts"},
     {"replace-objects", replaceObjects, "Keeps objects that do not escape in values", "find-class-layouts"},
     {"summarize-objects", summarizeObjects, "Tells callers which objects escape a function", "find-class-layouts", {}, true},
+    {"predict-callbacks", predictCallbacks, "Tests for the function that a constant callback holds, to call it directly", "recognize-runtime"},
     {"explain-allocations", explainAllocations, "Reports why allocations in loops remain", "find-class-layouts"},
     {"split-allocations", splitAllocations, "Stores an allocation's roots only when its region is full", "allocate-from-regions"},
     {"shorten-copies", shortenCopies, "Copies a few bytes with loads and stores", "recognize-runtime"},

@@ -82,11 +82,12 @@ constexpr Row kSchedule[] = {
     {"summarize-objects", kSpeed},
 
     // What callers know.
-    {"resolve-calls"},
     {"fold-globals"},
     {"trim-roots"},
     {"post-assemblyscript"},
     {"trim-signatures"},
+    {"predict-callbacks", kO3},
+    {"resolve-calls"},
 
     // Revisit what that changed.
     ifChanged("find-cold-blocks"),

@@ -18,6 +18,9 @@ void sinkAllocations(Function& fn, Context& context);
 void replaceObjects(Function& fn, Context& context);
 void summarizeObjects(Function& fn, Context& context);
 
+// Once constant arguments have reached their functions.
+void predictCallbacks(Program& program, const CallGraph& graph);
+
 // After the last sweep, before frames are laid out.
 void explainAllocations(Function& fn, Context& context);
 void splitAllocations(Function& fn, Context& context);

@@ -32,7 +32,9 @@ constexpr u32 kMaxRegionBytes = 8192;
 constexpr u32 kMinRegionBytes = 256;
 // The smallest block, which a region always keeps for itself.
 constexpr u32 kRegionStubBytes = kBlockAlignment;
-// Only a heap below this size postpones a collection, or finishes one at once.
+// Postponing a collection beyond this would push new objects out of the processor's cache.
+constexpr u32 kMaxPostponedBytes = 1 << 18;
+// Only a heap below this size finishes a collection at once, which bounds the pause.
 constexpr u32 kSmallHeapBytes = 1 << 20;
 // In the collector's units of work, of which it does 2,048 at a time by default.
 constexpr u32 kSweptRunCost = 10;
@@ -147,7 +149,7 @@ class RegionAllocator {
     code.when(total < code.global(parts_.threshold), [&] { code.leave(); });
     if (parts_.mayPostpone) {
       const Word root = code.global(parts_.root);
-      const Word isSmall = total < kSmallHeapBytes;
+      const Word isSmall = total < kMaxPostponedBytes;
       const Word isSmallAndIdle = isSmall & (code.global(parts_.state) == kCollectorIdle);
       code.when(isSmallAndIdle & (root != 0), [&] {
         // The largest block is used last, so this much of it stays whole for large objects.

@@ -83,9 +83,12 @@ describe("the region allocator", () => {
     expect(outcomeOf(() => __new(size, 1))).toBe("abort: Allocation too large");
   });
 
-  test.each([{ flags: ["--lowMemoryLimit", "65536"] }, { level: "Os" }])("is left out with %j", async (options) => {
-    expect((await build(options)).hasRegions).toBe(false);
-  });
+  test.each([{ flags: ["--lowMemoryLimit", "65536"] }, { level: "Os" }])(
+    "is left out with %j",
+    async (options) => {
+      expect((await build(options)).hasRegions).toBe(false);
+    },
+  );
 });
 
 test("short copies overlap and trap as memory.copy does", async () => {

@@ -179,6 +179,42 @@ export function escapesRarely(n: i32): i32 {
   return sum + (n > 5 ? keptPoint!.x + keptPoint!.y : 0);
 }
 
+// Only the variable keeps the box alive under the raw pointer.
+export function mergedRootOnly(n: i32): i32 {
+  let sum = 0;
+  for (let i = 0; i < n; i++) {
+    let holder = new Holder();
+    fill(holder, i);
+    let raw = load<usize>(changetype<usize>(holder));
+    if (i % 3 == 0) {
+      holder = new Holder();
+      fill(holder, -i);
+      raw = load<usize>(changetype<usize>(holder));
+    }
+    churn();
+    sum = sum * 7 + load<i32>(raw);
+  }
+  return sum;
+}
+
+export function rootedAfterRareEscape(n: i32): i32 {
+  let sum = 0;
+  for (let i = 0; i < n; i++) {
+    const holder = new Holder();
+    let raw: usize = 0;
+    if (i % 3 == 0) {
+      keptHolder = holder;
+      fill(holder, i);
+      raw = load<usize>(changetype<usize>(holder));
+      keptHolder = null;
+    }
+    fill(new Holder(), 1);
+    churn();
+    if (raw) sum = sum * 7 + load<i32>(raw);
+  }
+  return sum;
+}
+
 export function writtenAfterRareEscape(n: i32): i32 {
   keptPoint = new Point(0, 0);
   for (let i = 0; i < n; i++) {

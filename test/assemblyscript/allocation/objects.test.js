@@ -25,7 +25,9 @@ const REDUCED = [
   "fieldTakesOverRoot",
   "mergedFieldTakesOverRoot",
   "mergedWithObjectInMemory",
+  "mergedRootOnly",
   "escapesRarely",
+  "rootedAfterRareEscape",
 ];
 
 const KEPT = {
@@ -57,7 +59,9 @@ describe("objects in values", () => {
   });
 
   test.each(["O2", "O3", "Oz"])("keep every result at -%s, also under stress", async (level) => {
-    for (const [stress, { binary }] of Object.entries(await optimizeWithStresses(original, level))) {
+    for (const [stress, { binary }] of Object.entries(
+      await optimizeWithStresses(original, level),
+    )) {
       expect([stress, resultsOf(binary)]).toEqual([stress, resultsOf(original)]);
     }
   });

@@ -31,6 +31,11 @@ struct EdgeStore {
   u32 slot;
 };
 
+struct SlotClear {
+  Value position;
+  u32 slot;
+};
+
 struct FramePlan {
   std::span<Root> rootsOf(const GcPoint& point) {
     return std::span(roots).subspan(point.firstRoot, point.rootCount);
@@ -50,6 +55,7 @@ struct FramePlan {
   // input did, and no local carries it.
   IdMap<Value, u8> isResident;
   std::vector<EdgeStore> edgeStores;  // Those of one edge are together.
+  std::vector<SlotClear> clears;
   // The blocks in which the frame stands, in order.
   std::vector<Block> region;
 };
@@ -61,6 +67,6 @@ FramePlan planFrame(Function& fn, Context& context, const std::vector<u8>& mayRe
 void assignSlots(const Function& fn, FramePlan& plan, u32 limit);
 
 // Decides each root's action, by following what the slots hold through the region.
-void findStores(const Function& fn, FramePlan& plan, const Runtime& runtime);
+void findStores(Function& fn, FramePlan& plan, Context& context);
 
 }  // namespace whittle

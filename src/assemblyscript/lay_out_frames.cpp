@@ -52,6 +52,7 @@ class FrameWriter {
       const std::vector<Value> exits = findExits();
       const std::vector<Value> edgeEnds = findEdgeEnds();
       setUp();
+      for (const SlotClear clear : plan_.clears) store(clear.position, fn_.i32(0), clear.slot);
       for (size_t index = 0; index < edgeEnds.size(); ++index) {
         store(edgeEnds[index], plan_.edgeStores[index].value, plan_.edgeStores[index].slot);
       }

@@ -53,7 +53,8 @@ class FramePlanner {
       ++point.rootCount;
     };
     u32 inputSlots = 0;
-    if (isGcPoint(context_.program, fn_, call)) {
+    const bool mayCollect = isGcPoint(context_.program, fn_, call);
+    if (mayCollect) {
       for (const Value root : fn_.roots(call)) {
         if (isFrameMark(fn_, root)) {
           inputSlots += markedSlots(fn_, root);
@@ -69,8 +70,8 @@ class FramePlanner {
         if (!fn_.isConstant(text)) add(text);
       }
     }
-    fn_.setRoots(call, {});
-    if (point.rootCount != 0 || point.slotLimit != kNone) plan_.points.push_back(point);
+    if (!fn_.roots(call).empty()) fn_.setRoots(call, {});
+    if (point.rootCount != 0 || mayCollect) plan_.points.push_back(point);
   }
 
   void placeFrame() {
@@ -109,7 +110,7 @@ class FramePlanner {
       return;
     }
     chooseResidents();
-    findStores(fn_, plan_, runtime_);
+    findStores(fn_, plan_, context_);
   }
 
   void findUsedParams() {
@@ -151,7 +152,7 @@ class FramePlanner {
 
   u32 estimateBytes(const FramePlan& plan) const {
     u32 bytes = plan.home ? kFrameBytes : 0;
-    bytes += kSlotStoreBytes * static_cast<u32>(plan.edgeStores.size());
+    bytes += kSlotStoreBytes * static_cast<u32>(plan.edgeStores.size() + plan.clears.size());
     for (const GcPoint& point : plan.points) {
       u32 pushed = 0;
       for (const Root& root : plan.rootsOf(point)) {

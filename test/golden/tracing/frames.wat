@@ -547,6 +547,7 @@
 
 ;; It does need one if the copy is from an earlier round of a loop.
 ;; run: f(2) = 3
+;; removed: root 0
 ;; show: nothing
 (func $f (export "f") (param $n i32) (result i32) (local $new i32) (local $old i32)
   (global.set $~lib/memory/__stack_pointer
@@ -580,3 +581,61 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
   (i32.load (local.get $a)))
+
+;; What an inlined function held is let go before a loop that allocates.
+;; passes: pin-runtime recognize-runtime lift-frames trim-roots inline lay-out-frames
+;; run: f(2) = -1
+;; show: nothing
+(func $hold (result i32) (local $a i32)
+  (global.set $~lib/memory/__stack_pointer
+    (i32.sub (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
+  (call $~stack_check)
+  (memory.fill (global.get $~lib/memory/__stack_pointer) (i32.const 0) (i32.const 4))
+  (i32.store (global.get $~lib/memory/__stack_pointer) (local.tee $a (call $box (i32.const 5))))
+  (call $collect)
+  (global.set $~lib/memory/__stack_pointer
+    (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
+  (local.get $a))
+(func $f (export "f") (param $n i32) (result i32) (local $dropped i32)
+  (local.set $dropped (call $hold))
+  (loop $again
+    (call $collect)
+    (br_if $again (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))
+  (i32.load (local.get $dropped)))
+
+;; A static object keeps its root, since it may hold the only pointer to a heap object.
+;; run: f()
+;; has: i32.const 512
+(func $f (export "f")
+  (global.set $~lib/memory/__stack_pointer
+    (i32.sub (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
+  (call $~stack_check)
+  (memory.fill (global.get $~lib/memory/__stack_pointer) (i32.const 0) (i32.const 4))
+  (i32.store (global.get $~lib/memory/__stack_pointer) (i32.const 512))
+  (call $collect)
+  (global.set $~lib/memory/__stack_pointer
+    (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
+;; expect: code 280 -> 293 bytes
+;;   (func $f
+;;     (local i32)
+;;     global.get $~lib/memory/__stack_pointer
+;;     i32.const 4
+;;     i32.sub
+;;     local.tee 0
+;;     i32.const 1024
+;;     i32.ge_s
+;;     if
+;;       local.get 0
+;;       global.set $~lib/memory/__stack_pointer
+;;       local.get 0
+;;       i32.const 512
+;;       i32.store
+;;       call $collect
+;;       local.get 0
+;;       i32.const 4
+;;       i32.add
+;;       global.set $~lib/memory/__stack_pointer
+;;       return
+;;     end
+;;     call $~stack_overflow
+;;     unreachable)

@@ -13,7 +13,7 @@
       (local.set $i (i32.add (local.get $i) (i32.const 1)))
       (br $next))))
   (local.get $sum))
-;; expect: code 41 -> 49 bytes
+;; expect: code 41 -> 46 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32 i32 i32)
 ;;     local.get 0
@@ -22,23 +22,21 @@
 ;;     local.get 0
 ;;     i32.load
 ;;     local.set 0
-;;     loop
+;;     loop (result i32)
+;;       local.get 2
 ;;       local.get 1
 ;;       local.get 3
-;;       i32.lt_s
-;;       if
-;;         local.get 2
-;;         local.get 0
-;;         i32.add
-;;         local.set 2
-;;         local.get 1
-;;         i32.const 1
-;;         i32.add
-;;         local.set 1
-;;         br 1
-;;       end
-;;     end
-;;     local.get 2)
+;;       i32.ge_s
+;;       br_if 1
+;;       local.get 0
+;;       i32.add
+;;       local.set 2
+;;       local.get 1
+;;       i32.const 1
+;;       i32.add
+;;       local.set 1
+;;       br 0
+;;     end)
 
 ;; A guarded load or division stays behind its guard.
 ;; run: f(65536, 0) = 0, f(8, 2) = 4
@@ -49,29 +47,27 @@
       (local.set $i (i32.add (local.get $i) (i32.const 1)))
       (br $next))))
   (local.get $sum))
-;; expect: code 41 -> 41 bytes
+;; expect: code 41 -> 38 bytes
 ;;   (func $f (param i32 i32) (result i32)
 ;;     (local i32 i32)
-;;     loop
+;;     loop (result i32)
+;;       local.get 3
 ;;       local.get 2
 ;;       local.get 1
-;;       i32.lt_s
-;;       if
-;;         local.get 3
-;;         local.get 0
-;;         i32.load
-;;         local.get 1
-;;         i32.div_u
-;;         i32.add
-;;         local.set 3
-;;         local.get 2
-;;         i32.const 1
-;;         i32.add
-;;         local.set 2
-;;         br 1
-;;       end
-;;     end
-;;     local.get 3)
+;;       i32.ge_s
+;;       br_if 1
+;;       local.get 0
+;;       i32.load
+;;       local.get 1
+;;       i32.div_u
+;;       i32.add
+;;       local.set 3
+;;       local.get 2
+;;       i32.const 1
+;;       i32.add
+;;       local.set 2
+;;       br 0
+;;     end)
 
 ;; A trap does not move before a write.
 ;; run: f(0) traps
@@ -108,27 +104,27 @@
 ;; expect: code 44 -> 44 bytes
 ;;   (func $f (param i32 i32) (result i32)
 ;;     (local i32)
-;;     loop
+;;     loop (result i32)
+;;       local.get 2
 ;;       local.get 2
 ;;       local.get 0
 ;;       i32.load
-;;       i32.lt_s
-;;       if
-;;         loop
-;;           local.get 1
-;;           i32.const 0
-;;           i32.store
-;;           local.get 2
-;;           i32.const 1
-;;           i32.add
-;;           local.tee 2
-;;           i32.eqz
-;;           br_if 0
-;;           br 2
-;;         end
+;;       i32.ge_s
+;;       br_if 1
+;;       drop
+;;       loop (result i32)
+;;         local.get 1
+;;         i32.const 0
+;;         i32.store
+;;         local.get 2
+;;         i32.const 1
+;;         i32.add
+;;         local.tee 2
+;;         i32.eqz
+;;         br_if 0
+;;         br 1
 ;;       end
-;;     end
-;;     local.get 2)
+;;     end)
 
 ;; So does a call to the host.
 ;; run: f(12)
@@ -152,3 +148,13 @@
 ;;       i32.lt_u
 ;;       br_if 0
 ;;     end)
+
+;; A field vouches for nothing after it.
+;; run: f(65532) = 0
+;; show: nothing
+(func $f (export "f") (param $p i32) (result i32) (local $i i32)
+  (loop $next
+    (if (i32.lt_s (local.get $i) (i32.load (local.get $p))) (then
+      (local.set $i (i32.add (local.get $i) (i32.load offset=4 (local.get $p))))
+      (br $next))))
+  (local.get $i))

@@ -181,7 +181,7 @@
 ;;     local.get 0
 ;;     i32.const 0
 ;;     i32.store offset=4
-;;     loop
+;;     loop (result i32)
 ;;       local.get 0
 ;;       i32.const 3
 ;;       local.get 0
@@ -193,8 +193,8 @@
 ;;       i32.const 10
 ;;       i32.lt_u
 ;;       br_if 0
-;;     end
-;;     local.get 1)
+;;       local.get 1
+;;     end)
 
 ;; A call that writes only on its way to a trap is not in the way; one that writes and returns is.
 ;; run: checked(8, 0) = 5, checked(8, 1) traps, written(8) = 6
@@ -329,3 +329,11 @@
 ;;     end
 ;;     i32.const 0
 ;;     i32.load)
+
+;; A store that begins before the place can still reach into it.
+;; run: f(8) = 1
+;; show: nothing
+(func $f (export "f") (param $p i32) (result i32)
+  (i32.store offset=1 (local.get $p) (i32.const 5))
+  (i32.store16 (local.get $p) (i32.const 256))
+  (i32.load offset=1 (local.get $p)))

@@ -49,13 +49,13 @@
 ;;     local.tee 0
 ;;     global.set $kept
 ;;     local.get 0
-;;     i32.const 1
-;;     i32.store
-;;     local.get 0
 ;;     local.get 0
 ;;     i32.rotr
 ;;     local.get 0
 ;;     i32.rotl
+;;     local.get 0
+;;     i32.const 1
+;;     i32.store
 ;;     i32.const 2
 ;;     i32.store
 ;;     local.get 0

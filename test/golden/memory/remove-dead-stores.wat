@@ -167,3 +167,34 @@
 ;;     i32.const 8
 ;;     i32.const 2
 ;;     i32.store)
+
+;; A store that is safe itself is seen if an unrelated access traps after it.
+;; run: storing(65536) traps, loading(65536) traps
+;; show: nothing
+(global $g (export "g") (mut i32) (i32.const 0))
+(func (export "storing") (param $q i32)
+  (i32.store (i32.const 8) (i32.const 1))
+  (i32.store (local.get $q) (i32.const 3))
+  (i32.store (i32.const 8) (i32.const 2)))
+(func (export "loading") (param $q i32)
+  (global.set $g (i32.const 1))
+  (global.set $g (i32.load (local.get $q))))
+
+;; The store that takes over a trap no longer covers the narrow one before it.
+;; run: f(65532) traps
+(func $f (export "f") (param $p i32)
+  (drop (i32.load (local.get $p)))
+  (i32.store (local.get $p) (i32.const 1))
+  (i64.store (local.get $p) (i64.const 2))
+  (i64.store (local.get $p) (i64.const 3)))
+;; expect: code 31 -> 24 bytes
+;;   (func $f (param i32)
+;;     local.get 0
+;;     i32.load
+;;     drop
+;;     local.get 0
+;;     i32.const 1
+;;     i32.store
+;;     local.get 0
+;;     i64.const 3
+;;     i64.store)

@@ -13,22 +13,20 @@
       (local.set $i (i32.add (local.get $i) (i32.const 1)))
       (br $next))))
   (local.get $i))
-;; expect: code 41 -> 28 bytes
+;; expect: code 41 -> 25 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
-;;     loop
+;;     loop (result i32)
+;;       local.get 1
 ;;       local.get 1
 ;;       local.get 0
-;;       i32.lt_s
-;;       if
-;;         local.get 1
-;;         i32.const 1
-;;         i32.add
-;;         local.set 1
-;;         br 1
-;;       end
-;;     end
-;;     local.get 1)
+;;       i32.ge_s
+;;       br_if 1
+;;       i32.const 1
+;;       i32.add
+;;       local.set 1
+;;       br 0
+;;     end)
 
 ;; One that may start below zero does not.
 ;; run: f(-1, 3) throws, f(1, 3) = 3
@@ -195,3 +193,15 @@
 ;;     local.get 0
 ;;     i32.load offset=4
 ;;     i32.add)
+
+;; Orderings that hold for small numbers fail at the ends of i32.
+;; run: sum(2147483647) = 0, difference(-2147483648, 1) = 0, half(-2) = 0, masked(-1, 1) = 0
+;; show: nothing
+(func (export "sum") (param $x i32) (result i32)
+  (i32.gt_s (i32.add (local.get $x) (i32.const 1)) (local.get $x)))
+(func (export "difference") (param $x i32) (param $y i32) (result i32)
+  (i32.le_s (i32.sub (local.get $x) (i32.and (local.get $y) (i32.const 255))) (local.get $x)))
+(func (export "half") (param $x i32) (result i32)
+  (i32.le_u (i32.shr_s (local.get $x) (i32.const 1)) (local.get $x)))
+(func (export "masked") (param $x i32) (param $y i32) (result i32)
+  (i32.le_s (i32.and (local.get $x) (local.get $y)) (local.get $x)))

@@ -54,28 +54,25 @@
   (call $log (local.get $found))
   (if (i32.lt_s (local.get $found) (i32.const 0)) (then (return (local.get $found))))
   (i32.add (local.get $found) (i32.const 1)))
-;; expect: code 38 -> 37 bytes
+;; expect: code 38 -> 33 bytes
 ;;   (func $f (param i32 i32) (result i32)
 ;;     local.get 0
 ;;     i32.eqz
-;;     if (result i32)
+;;     if
 ;;       i32.const -1
 ;;       call $log
 ;;       i32.const -1
-;;     else
-;;       local.get 1
-;;       call $log
-;;       local.get 1
-;;       i32.const 0
-;;       i32.lt_s
-;;       if (result i32)
-;;         local.get 1
-;;       else
-;;         local.get 1
-;;         i32.const 1
-;;         i32.add
-;;       end
-;;     end)
+;;       return
+;;     end
+;;     local.get 1
+;;     call $log
+;;     local.get 1
+;;     local.get 1
+;;     i32.const 0
+;;     i32.lt_s
+;;     br_if 0
+;;     i32.const 1
+;;     i32.add)
 
 ;; A constant picks its case of a table.
 ;; run: f(1, 0) = 20, f(0, 0) = 10, f(0, 9) = 20

@@ -74,7 +74,13 @@ function explainFunction({ name, removed, remarks, outputIndex }: FunctionReport
 
 /** What stayed in loops, which reference counts stayed, and why. Needs the option `stats`. */
 export function formatExplanation(report: Report): string {
-  const reasons = report.functions.map(explainFunction).join("");
+  // Users can change their own code, a library's perhaps, and the runtime's not at all.
+  const isLibrary = ({ name }: FunctionReport) => Number(name.startsWith("~lib/"));
+  const reasons = report.functions
+    .filter(({ name }) => !name.startsWith("~lib/rt/"))
+    .sort((a, b) => isLibrary(a) - isLibrary(b))
+    .map(explainFunction)
+    .join("");
   return printable(summary(report) + (reasons || "Nothing costly is left in a loop.\n"));
 }
 

@@ -1,7 +1,8 @@
-// Everything that depends on asc's internals. Three generations of them are in use:
+// Everything that depends on asc's internals. They differ by release:
 //
 //   release  pipeline to replace         hands out code through
-//   0.19+    program.module.optimize     emitBinary, emitStackIR, emitText
+//   0.27+    program.module.optimize     emitBinary, emitStackIR, emitText
+//   0.19     module.optimize             the same
 //   0.17     module.optimize             toBinary, toText
 //   0.9      module.runPasses(its list)  toBinary, toText
 
@@ -149,7 +150,7 @@ export function replacePipeline(context: AscContext, module: AscModule, pipeline
   const owner = context.program.module ?? module;
   const options = optionsOf(context.program);
   // In 0.9, `optimize` takes a function rather than levels, and the command line never calls it.
-  const hasOptimizeStep = owner.optimize.length >= 2;
+  const hasOptimizeStep = "emitBinary" in module || owner.optimize.length >= 2;
   const ascOptimize = owner.optimize.bind(owner);
   const ascRunPasses = module.runPasses.bind(module);
   const readModule = moduleReader(module, options, () => {

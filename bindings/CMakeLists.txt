@@ -30,6 +30,8 @@ target_link_options(
   core-threads
   PRIVATE
   -pthread
+  # The default allocator has one lock, at which threads spend a quarter of their time.
+  -sMALLOC=mimalloc
   -sINITIAL_MEMORY=2047MB
   -sPTHREAD_POOL_SIZE=Module.workerCount
   -sPTHREAD_POOL_DELAY_LOAD

@@ -64,7 +64,7 @@ constexpr Row kSchedule[] = {
     {"inline-for-escape", kSpeed},
     ifChanged("simplify-arithmetic"),
     {"merge-blocks"},
-    {"propagate-constants"},
+    {"propagate-constants", kSpeed},
     {"replace-objects"},
     ifChanged("simplify-arithmetic"),
     {"thread-jumps"},

@@ -33,6 +33,14 @@ void inheritRoots(Function& fn, Block block, Values inherited) {
   }
 }
 
+// Code that a compiler made up, such as a constructor's allocation, belongs to the line that calls
+// it.
+void inheritLocation(Function& fn, Block block, SourceLoc loc) {
+  for (const Value value : fn.insts(block)) {
+    if (fn.loc(value) == 0) fn.setInstr(value, fn.instr(value).at(loc));
+  }
+}
+
 }  // namespace
 
 bool canInline(const Function& fn, Value call, const Function& callee) {
@@ -73,6 +81,7 @@ Block inlineCall(Function& fn, Value call, const Function& callee) {
   for (const Block original : callee.blocks()) {
     const Block block = cloner[original];
     if (fn.isCold(head)) fn.setCold(block);
+    if (loc != 0) inheritLocation(fn, block, loc);
     if (!roots.empty()) inheritRoots(fn, block, roots);
     const Value last = fn.terminator(block);
     if (!rest || fn.op(last) != Op::Return) continue;

@@ -165,11 +165,15 @@ class Runner {
     });
   }
 
+  u32& seenVersion(u32 function, const Pass& pass) {
+    return seenVersions_[function * passTable().size() + (&pass - passTable().data())];
+  }
+
   void optimizeFunction(Function& fn, std::span<const PassStep> steps, const Sweep* sweep) {
     const u32 function = fn.index();
     Context context(*program_, fn, sweep);
     for (const PassStep step : steps) {
-      u32& seen = seenVersions_[function * passTable().size() + (step.pass - passTable().data())];
+      u32& seen = seenVersion(function, *step.pass);
       if (step.onlyIfChanged && seen == fn.version()) continue;
       observeOne(*step.pass, function, [&] {
         std::get<FunctionPass>(step.pass->run)(fn, context);
@@ -177,6 +181,8 @@ class Runner {
       });
       seen = fn.version();
     }
+    // The next sweep revisits only what has changed after this one.
+    for (const PassStep step : steps) seenVersion(function, *step.pass) = fn.version();
     fn.propagateCopies();
     summarizer_->rescan(fn);
     if (sweep != nullptr) program_->summaries[function].footprint = measureFootprint(fn);

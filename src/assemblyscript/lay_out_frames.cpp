@@ -15,27 +15,6 @@
 namespace whittle {
 namespace {
 
-// By function: whether a call to it may go on to recurse. An indirect call or the host always may.
-std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& graph) {
-  std::vector<u8> mayRecurse(program.functionCount());
-  for (u32 component = 0; component < graph.components.keyCount(); ++component) {
-    for (const u32 function : graph.components[component]) {
-      if (!program.module.functions[function].effects.has(Effect::Collects)) continue;
-      const Function* fn = program.body(function);
-      bool may = fn == nullptr || program.summaries[function].isRecursive;
-      for (const u32 callee : graph.callees[function]) may |= mayRecurse[callee] != 0;
-      if (!may) {
-        forEachInst(*fn, [&](Value value) {
-          may |=
-              isCall(fn->op(value)) && fn->op(value) != Op::Call && isGcPoint(program, *fn, value);
-        });
-      }
-      mayRecurse[function] = may ? 1 : 0;
-    }
-  }
-  return mayRecurse;
-}
-
 class FrameWriter {
  public:
   FrameWriter(Function& fn, Context& context, const StackHelpers& helpers, FramePlan plan)
@@ -191,6 +170,26 @@ class FrameWriter {
 };
 
 }  // namespace
+
+std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& graph) {
+  std::vector<u8> mayRecurse(program.functionCount());
+  for (u32 component = 0; component < graph.components.keyCount(); ++component) {
+    for (const u32 function : graph.components[component]) {
+      if (!program.module.functions[function].effects.has(Effect::Collects)) continue;
+      const Function* fn = program.body(function);
+      bool may = fn == nullptr || program.summaries[function].isRecursive;
+      for (const u32 callee : graph.callees[function]) may |= mayRecurse[callee] != 0;
+      if (!may) {
+        forEachInst(*fn, [&](Value value) {
+          may |=
+              isCall(fn->op(value)) && fn->op(value) != Op::Call && isGcPoint(program, *fn, value);
+        });
+      }
+      mayRecurse[function] = may ? 1 : 0;
+    }
+  }
+  return mayRecurse;
+}
 
 void layOutFrames(Program& program, const CallGraph& graph) {
   if (!program.runtime || !program.runtime->hasLiftedFrames) return;

@@ -37,6 +37,9 @@ inline Function* liveBody(const Program& program, u32 function) {
   return program.summaries[function].isLive ? program.body(function) : nullptr;
 }
 
+// By function: whether a call to it may go on to recurse. An indirect call or the host always may.
+std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& graph);
+
 // Adds the function that reports an overflow and the one that pops a frame. The latter also shows
 // the general passes, while frames are lifted, that the stack pointer is no constant.
 void addStackFunctions(Program& program);

@@ -7,6 +7,7 @@
 
 #include "assemblyscript/allocation/allocation.h"
 #include "assemblyscript/allocation/facts.h"
+#include "assemblyscript/roots.h"
 #include "ssa/users.h"
 
 namespace whittle {
@@ -94,11 +95,12 @@ class VisitorReader {
 
 }  // namespace
 
-void findClassLayouts(Program& program, const CallGraph& /*graph*/) {
+void findClassLayouts(Program& program, const CallGraph& graph) {
   Runtime* runtime = program.runtime.get();
   if (runtime == nullptr || runtime->kind == RuntimeKind::Counted) return;
   runtime->allocation = std::make_shared<AllocationFacts>();
   runtime->allocation->summaries.resize(program.functionCount());
+  runtime->allocation->mayRecurse = findPathsToRecursion(program, graph);
 
   const u32 visit = findFunction(program.module, "~lib/rt/itcms/__visit");
   const u32 visitMembers = findFunction(program.module, "~lib/rt/__visit_members");

@@ -34,6 +34,8 @@ struct AllocationFacts {
   std::vector<std::optional<PointerFields>> layouts;
   // By function. A sweep writes a function's entry and reads those of finished functions.
   std::vector<EscapeSummary> summaries;
+  // By function, as findPathsToRecursion gave it before inlining.
+  std::vector<u8> mayRecurse;
   // Like __new, but returns 0 rather than collect. kNone if the allocator was left alone.
   u32 tryNew = kNone;
 };

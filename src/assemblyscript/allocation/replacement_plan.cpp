@@ -7,11 +7,14 @@
 //   would miss such a write.
 // - The allocations that it meets are of its class, and it is not compared with one that may be
 //   itself under another name.
+// - At a call that may recurse, its pointer fields fit the slots that the input had there.
 
 #include "assemblyscript/allocation/replacement_plan.h"
 
 #include <algorithm>
+#include <bit>
 
+#include "assemblyscript/roots.h"
 #include "support/union_find.h"
 
 namespace whittle {
@@ -21,6 +24,8 @@ namespace {
 constexpr u32 kMaxObjectFields = 16;
 // Pairs of a store and a merge to check for one allocation.
 constexpr u32 kMaxStoreMergePairs = 1024;
+// Block parameters through which to follow the roots of one allocation.
+constexpr size_t kMaxRootedNames = 64;
 
 constexpr const char* kWrittenWhileShared = "is written while two variables may hold it";
 constexpr const char* kIrregularAccess = "is accessed other than field by field";
@@ -52,6 +57,26 @@ bool isBulkStore(const Function& fn, const ObjectUse& use) {
 bool readsHeader(const ObjectUse& use, u32 bytes) {
   return use.touch == Touch::Load && bytes == 4 &&
          (use.offset == -i32{kClassIdBefore} || use.offset == -i32{kObjectSizeBefore});
+}
+
+bool mayRecurse(const Function& fn, Value call, const AllocationFacts& facts) {
+  const u32 callee = fn.instr(call).a;
+  return fn.op(call) != Op::Call || callee >= facts.mayRecurse.size() ||
+         facts.mayRecurse[callee] != 0;
+}
+
+// The slots that the input had at a call, less those that its roots need.
+u32 spareSlots(const Function& fn, Value call) {
+  u32 slots = 0;
+  u32 needed = 0;
+  for (const Value root : fn.roots(call)) {
+    if (isFrameMark(fn, root)) {
+      slots += markedSlots(fn, root);
+    } else if (!fn.isInteger(root, 0)) {
+      ++needed;
+    }
+  }
+  return slots - std::min(slots, needed);
 }
 
 }  // namespace
@@ -91,6 +116,9 @@ ReplacementPlan::ReplacementPlan(const Function& fn, Context& context, const Obj
   for (u32 name = 0; name < allocationCount; ++name) {
     if (flow.names()[name].fate.hasAny(kNeedsAddress)) continue;
     obstacles_[name] = findObstacle(name);
+    if (obstacles_[name] == nullptr && !claimSlots(name)) {
+      obstacles_[name] = "holds several references during a call that may recurse";
+    }
     if (obstacles_[name] == nullptr) roles_[name] = NameRole::Allocation;
   }
   spreadRoles();
@@ -122,6 +150,28 @@ const char* ReplacementPlan::findObstacle(u32 allocation) const {
     }
   }
   return nullptr;
+}
+
+// One root becomes one for each pointer field. Returns whether a recursion has room for those.
+bool ReplacementPlan::claimSlots(u32 allocation) {
+  const Runtime& runtime = *context_.program.runtime;
+  const Value object = flow_.names()[allocation].value;
+  const auto pointers =
+      static_cast<u32>(std::popcount(pointerFieldsOf(fn_, object, runtime).value_or(0)));
+  if (pointers < 2) return true;
+  if (!claimedSlots_.covers(object)) claimedSlots_.assign(fn_.valueCount());
+  std::vector<u32> names{allocation};
+  for (size_t next = 0; next < names.size(); ++next) {
+    for (const ObjectUse& use : flow_.uses(names[next])) {
+      const u32 target = flow_.targetOf(use);
+      if (target != kNone && !std::ranges::contains(names, target)) names.push_back(target);
+      if (names.size() > kMaxRootedNames) return false;
+      if (use.touch != Touch::Root || !mayRecurse(fn_, use.user, *runtime.allocation)) continue;
+      claimedSlots_[use.user] += pointers - 1;
+      if (claimedSlots_[use.user] > spareSlots(fn_, use.user)) return false;
+    }
+  }
+  return true;
 }
 
 // Whether every path from the merge to the store passes the allocation, and so makes a new object.

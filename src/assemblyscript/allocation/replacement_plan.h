@@ -46,6 +46,7 @@ class ReplacementPlan {
 
  private:
   const char* findObstacle(u32 allocation) const;
+  bool claimSlots(u32 allocation);
   bool comesBeforeMerge(Value store, Value allocation, const ObjectUse& merge) const;
   void spreadRoles();
   void findShapes();
@@ -63,6 +64,7 @@ class ReplacementPlan {
   std::vector<u32> shapeOf_;
   std::vector<ObjectShape> shapes_;
   std::vector<u8> mayBeInMemory_;
+  IdMap<Value, u32> claimedSlots_;  // By call.
 };
 
 // Of the class of a small allocation, if they are known.

@@ -6,11 +6,9 @@
 // Then p no longer escapes, and replaceObjects removes it. The conditions:
 //
 // - Nothing between the two allocations collects, or writes anything but p. So the collector finds
-// at
-//   the second what it found at the first, and the same roots serve.
+//   at the second what it found at the first, and the same roots serve.
 // - Once control has left the side that has q, nothing reads or writes p. Where p is still a root,
-// q
-//   becomes one.
+//   q takes its place: the side kept neither p nor what p points to alive.
 
 #include "assemblyscript/allocation/allocation.h"
 #include "assemblyscript/allocation/replacement_plan.h"
@@ -119,11 +117,10 @@ class AllocationSinker {
 
   bool otherUsesAllowIt() {
     if (!findBlocksAfterSide()) return false;
-    const bool hasPointers = pointerFieldsOf(fn_, object_, *context_.program.runtime) != 0U;
     for (const ObjectUse& use : flow_.uses(name_)) {
-      if (isOnSide(use) || use.touch == Touch::Root) continue;
-      // A parameter that is only a root will hold q or null, and so would drop p's pointers.
-      if (use.touch == Touch::Merge ? hasPointers : isAfter_[placeOf(use)] != 0) return false;
+      // A merge that is not on the side leads only to roots.
+      if (isOnSide(use) || use.touch == Touch::Root || use.touch == Touch::Merge) continue;
+      if (isAfter_[placeOf(use)] != 0) return false;
     }
     return true;
   }
@@ -141,7 +138,7 @@ class AllocationSinker {
     }
     const u32 latest = fn_.addVariable(Type::I32);
     emitter.setVariable(latest, copy);
-    Emitter(fn_, object_).setVariable(latest, fn_.i32(0));
+    Emitter(fn_, fn_.next(object_)).setVariable(latest, object_);
 
     for (const ObjectUse& use : flow_.uses(name_)) {
       if (fn_.operand(use.user, use.index) != object_) continue;
@@ -151,9 +148,7 @@ class AllocationSinker {
         Emitter edge(fn_, fn_.terminator(placeOf(use)));
         fn_.setOperand(use.user, use.index, edge.getVariable(latest));
       } else if (isAfter_[placeOf(use)] != 0) {
-        list.assign(fn_.roots(use.user).begin(), fn_.roots(use.user).end());
-        list.push_back(Emitter(fn_, use.user).getVariable(latest));
-        fn_.setRoots(use.user, list);
+        fn_.setOperand(use.user, use.index, Emitter(fn_, use.user).getVariable(latest));
       }
     }
   }

@@ -330,3 +330,63 @@ export function pushed(n: i32): i32 {
   for (let i = 0; i < n; i++) points.push(new Point(i, i));
   return n ? points[n - 1].x : 0;
 }
+
+// Frees what nothing holds, and zeroes it, so that the collector fails on a root that is left.
+function wipeFreeMemory(): void {
+  __collect();
+  const blocks = memory.data(4 * 2200);
+  for (let i = 0; i < 2200; i++) store<usize>(blocks + 4 * i, heap.alloc(12));
+  for (let i = 0; i < 2200; i++) memory.fill(load<usize>(blocks + 4 * i), 0, 12);
+}
+
+function collectTwice(): void {
+  __collect();
+  __collect();
+}
+
+function keepNewBox(): void { keptBox = new Box(1); }
+function takeKeptBox(holder: Holder): void { holder.box = keptBox; }
+
+export function fieldDiesAfterRareEscape(n: i32): i32 {
+  keepNewBox();
+  const holder = new Holder();
+  takeKeptBox(holder);
+  if (n & 1) {
+    keptHolder = holder;
+    holder.box = null;
+    keptBox = null;
+    wipeFreeMemory();
+  }
+  collectTwice();
+  return n;
+}
+
+export function staysDespiteRareEscape(n: i32): i32 {
+  const point = new Point(n, 1);
+  const overlap = load<i32>(changetype<usize>(point), 2);
+  if (n & 1) {
+    keptPoint = point;
+    wipeFreeMemory();
+  }
+  collectTwice();
+  return overlap;
+}
+
+class Wide {
+  a: Box | null = null; b: Box | null = null; c: Box | null = null; d: Box | null = null;
+  e: Box | null = null; f: Box | null = null; g: Box | null = null; h: Box | null = null;
+}
+
+function newKeptBox(value: i32): Box {
+  const box = new Box(value);
+  keptBox = box;
+  return box;
+}
+
+export function wideInRecursion(depth: i32): i32 {
+  if (depth == 0) return 0;
+  const wide = new Wide();
+  wide.a = newKeptBox(1); wide.b = newKeptBox(2); wide.c = newKeptBox(3); wide.d = newKeptBox(4);
+  wide.e = newKeptBox(5); wide.f = newKeptBox(6); wide.g = newKeptBox(7); wide.h = newKeptBox(8);
+  return wideInRecursion(depth - 1) + wide.h!.value;
+}

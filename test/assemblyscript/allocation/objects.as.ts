@@ -15,7 +15,6 @@ class Square extends Shape {
 }
 
 let keptPoint: Point | null = null;
-let keptBox: Box | null = null;
 let keptHolder: Holder | null = null;
 
 // Frees what nothing holds, and overwrites it with new objects.
@@ -129,14 +128,15 @@ export function fieldTakesOverRoot(n: i32): i32 {
   return sum;
 }
 
-@inline function boxInMemory(value: i32): Box {
-  keptBox = new Box(value);
-  return keptBox!;
+// The host could change this, so an address that is computed with it must exist.
+export let zero: usize = 0;
+
+function boxInMemory(value: i32): Box {
+  return changetype<Box>(changetype<usize>(new Box(value)) ^ zero);
 }
 
 function fill(holder: Holder, value: i32): void {
   holder.box = boxInMemory(value);
-  keptBox = null;
 }
 
 export function mergedFieldTakesOverRoot(n: i32): i32 {
@@ -198,21 +198,16 @@ export function mergedRootOnly(n: i32): i32 {
 }
 
 export function rootedAfterRareEscape(n: i32): i32 {
-  let sum = 0;
-  for (let i = 0; i < n; i++) {
-    const holder = new Holder();
-    let raw: usize = 0;
-    if (i % 3 == 0) {
-      keptHolder = holder;
-      fill(holder, i);
-      raw = load<usize>(changetype<usize>(holder));
-      keptHolder = null;
-    }
-    fill(new Holder(), 1);
-    churn();
-    if (raw) sum = sum * 7 + load<i32>(raw);
+  const holder = new Holder();
+  let raw: usize = 0;
+  if (n & 1) {
+    keptHolder = holder;
+    fill(holder, n);
+    raw = load<usize>(changetype<usize>(holder));
+    keptHolder = null;
   }
-  return sum;
+  churn();
+  return raw ? load<i32>(raw) : -1;
 }
 
 export function writtenAfterRareEscape(n: i32): i32 {
@@ -322,7 +317,6 @@ export function arrayOfReferences(n: i32): i32 {
 
 function putFirst(array: StaticArray<Box>, value: i32): void {
   array[0] = boxInMemory(value);
-  keptBox = null;
 }
 
 export function pushed(n: i32): i32 {

@@ -15,6 +15,7 @@ class Square extends Shape {
 }
 
 let keptPoint: Point | null = null;
+let keptBox: Box | null = null;
 let keptHolder: Holder | null = null;
 
 // Frees what nothing holds, and overwrites it with new objects.

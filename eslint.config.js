@@ -17,7 +17,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["**/*.ts", "**/*.cts"],
+    files: ["**/*.ts", "**/*.tsx", "**/*.cts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -6,8 +6,10 @@ import http from "node:http";
 import path from "node:path";
 
 const CONTENT_TYPES = {
+  ".css": "text/css",
   ".html": "text/html",
   ".js": "text/javascript",
+  ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
 const OFFLINE_FLAGS = [

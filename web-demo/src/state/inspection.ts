@@ -1,0 +1,50 @@
+// The function that the inner views look at, and its way through the passes.
+
+import { computed, signal } from "@preact/signals";
+import { proxy } from "comlink";
+import type { FunctionReport, Progress } from "whittle-wasm";
+import type { Step } from "../model.js";
+import { tracer } from "../workers/index.js";
+import { analysis } from "./store.js";
+
+/** Names need not be unique, so the index is part of the key. */
+export const keyOf = ({ name, inputIndex, outputIndex }: FunctionReport) =>
+  `${inputIndex ?? `new ${outputIndex ?? ""}`} ${name}`;
+
+/** A function without a name is known by its index. */
+export const labelOf = ({ name }: FunctionReport) => (/^\d+$/.test(name) ? `func ${name}` : name);
+
+export const sizeOf = (fn: FunctionReport) => Math.max(fn.bytesBefore, fn.bytesAfter);
+
+export const functions = computed(() =>
+  (analysis.value?.report.functions ?? []).toSorted((a, b) => sizeOf(b) - sizeOf(a)),
+);
+
+export const chosenKey = signal<string>();
+
+// AssemblyScript's own functions start with a tilde.
+const isOwnAndKept = ({ name, inputIndex, outputIndex }: FunctionReport) =>
+  inputIndex !== undefined && outputIndex !== undefined && !name.startsWith("~");
+
+export const chosen = computed(() => {
+  const all = functions.value;
+  return all.find((fn) => keyOf(fn) === chosenKey.value) ?? all.find(isOwnAndKept) ?? all[0];
+});
+
+export const traceProgress = signal<number>();
+
+/** Costs a whole run of the optimizer, but starts only when a view reads it. */
+export const trace = computed((): Promise<Step[]> => {
+  const [analyzed, fn] = [analysis.value, chosen.value];
+  if (!analyzed || !fn) return Promise.resolve([]);
+  const { module, draft } = analyzed.of;
+  const notify = proxy(({ fraction }: Progress) => {
+    traceProgress.value = fraction;
+  });
+  tracer.interrupt();
+  return tracer.call((api) =>
+    fn.inputIndex === undefined
+      ? api.print(analyzed.namedOutput, fn.outputIndex ?? 0)
+      : api.trace(module, draft, fn, notify),
+  );
+});

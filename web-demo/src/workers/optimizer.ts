@@ -1,0 +1,99 @@
+// The worker that runs Whittle.
+
+import { expose } from "comlink";
+import { createOptimizer, listPasses, listSchedule } from "whittle-wasm";
+import type { FunctionReport, Options, Progress } from "whittle-wasm";
+import type { Bytes, InputModule, Settings, Step } from "../model.js";
+import { rethrowWithPlace } from "./refusal.js";
+import { withGzippedSize } from "./variant.js";
+
+type OnProgress = (progress: Progress) => void;
+
+const STAGES = ["read", "build-ssa", "lower", "write"];
+// A function above this is printed after the stages only, and not after every pass.
+const MAX_STEPPED_BYTES = 50_000;
+
+const loading = createOptimizer();
+
+async function run(binary: Bytes, options: Options) {
+  const whittle = await loading;
+  try {
+    const start = performance.now();
+    const result = whittle.optimize(binary, options);
+    return { ...result, milliseconds: performance.now() - start };
+  } catch (error) {
+    return rethrowWithPlace(error);
+  }
+}
+
+async function optionsFor(module: InputModule, { level, skip }: Settings, notify: OnProgress) {
+  // An old link may name a pass that no longer exists.
+  const schedule = await listSchedule(level);
+  return {
+    level,
+    skip: skip.filter((name) => schedule.includes(name)),
+    features: module.features,
+    onProgress: (progress) => {
+      notify(progress);
+    },
+  } satisfies Options;
+}
+
+async function exportedFunctions(binary: Bytes): Promise<string[]> {
+  // Whittle reads proposals that this browser may lack. Such a module has nothing to run.
+  const module = await WebAssembly.compile(binary).catch(() => undefined);
+  const exported = module ? WebAssembly.Module.exports(module) : [];
+  return exported.filter(({ kind }) => kind === "function").map(({ name }) => name);
+}
+
+/** The input to compare with. Names that the playground itself asked for must not count. */
+async function describeInput({ binary }: InputModule, dropNames: boolean) {
+  if (dropNames) ({ binary } = await run(binary, { level: "O0" }));
+  return withGzippedSize({ kind: "input", label: "Unoptimized", binary });
+}
+
+/** The run that is timed and downloaded. It measures nothing else. */
+async function optimize(module: InputModule, settings: Settings, notify: OnProgress) {
+  const result = await run(module.binary, await optionsFor(module, settings, notify));
+  const { binary, milliseconds: optimizingMs, report, warnings } = result;
+  const label = `Whittle -${settings.level}`;
+  const variant = await withGzippedSize({ kind: "whittle", label, binary, optimizingMs });
+  return { variant, report, warnings, exports: await exportedFunctions(binary) };
+}
+
+/** The same run again, with its full report and its names. */
+async function analyze(module: InputModule, settings: Settings, notify: OnProgress) {
+  const options = await optionsFor(module, settings, notify);
+  const detailed = { ...options, sourceMap: module.sourceMap, stats: true, debugNames: true };
+  const { report, binary } = await run(module.binary, detailed);
+  const schedule = [...new Set(await listSchedule(settings.level))];
+  const summaries = new Map((await listPasses()).map(({ name, summary }) => [name, summary]));
+  return { report, schedule, summaries, namedOutput: binary };
+}
+
+async function stepsOf(binary: Bytes, index: number, options: Options): Promise<Step[]> {
+  const { dumps } = await run(binary, { ...options, dumpFunction: `${index}`, debugNames: true });
+  return dumps.filter(({ text }, at) => text !== dumps[at - 1]?.text);
+}
+
+/** A function of the input, as it was read and after each pass that changed it. */
+async function trace(
+  module: InputModule,
+  settings: Settings,
+  { inputIndex = 0, bytesBefore }: FunctionReport,
+  notify: OnProgress,
+) {
+  const passes = bytesBefore > MAX_STEPPED_BYTES ? [] : await listSchedule(settings.level);
+  const options = await optionsFor(module, settings, notify);
+  return stepsOf(module.binary, inputIndex, { ...options, dump: [...STAGES, ...passes] });
+}
+
+/** One function of a module, as it stands. */
+const print = (binary: Bytes, index: number) =>
+  stepsOf(binary, index, { level: "O0", dump: ["write"] });
+
+const api = { describeInput, optimize, analyze, trace, print };
+export type OptimizerApi = typeof api;
+export type Optimized = Awaited<ReturnType<typeof optimize>>;
+export type Analysis = Awaited<ReturnType<typeof analyze>>;
+expose(api);

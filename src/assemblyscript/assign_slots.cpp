@@ -51,7 +51,7 @@ class SlotColoring {
     std::vector<Value> params;
     BitSet isSeen(fn_.valueCount());
     const auto visit = [&](Value value) {
-      if (isJoin(fn_, value) && isSeen.insert(value.index)) params.push_back(value);
+      if (fn_.isJoin(value) && isSeen.insert(value.index)) params.push_back(value);
     };
     for (const Root& root : plan_.roots) {
       if (!pointsOf_[root.value.index].empty()) visit(root.value);
@@ -59,7 +59,7 @@ class SlotColoring {
     for (size_t next = 0; next < params.size(); ++next) {
       const Value param = params[next];
       for (const Value argument : fn_.operands(param)) {
-        if (!isJoin(fn_, argument) || plan_.isUsed[argument] != plan_.isUsed[param]) continue;
+        if (!fn_.isJoin(argument) || plan_.isUsed[argument] != plan_.isUsed[param]) continue;
         webs.unite(param.index, argument.index);
         visit(argument);
       }
@@ -80,7 +80,7 @@ class SlotColoring {
       for (const Value param : web) tryAssign(param, slot);
       for (const Value param : web) {
         for (const Value argument : fn_.operands(param)) {
-          if (!isJoin(fn_, argument) && !pointsOf_[argument.index].empty())
+          if (!fn_.isJoin(argument) && !pointsOf_[argument.index].empty())
             tryAssign(argument, slot);
         }
       }

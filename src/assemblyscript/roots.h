@@ -17,10 +17,6 @@ inline Value frameMark(Function& fn, u32 slotCount) {
 inline bool isFrameMark(const Function& fn, Value root) { return fn.op(root) == Op::I64Const; }
 inline u32 markedSlots(const Function& fn, Value mark) { return fn.instr(mark).a; }
 
-inline bool isJoin(const Function& fn, Value value) {
-  return fn.op(value) == Op::Param && fn.blockOf(value) != Function::entry();
-}
-
 // Marks a block parameter that stands for a slot of the input. Each of its arguments is null or a
 // live object on its edge, which need not be so for another parameter that a call lists further on.
 inline void markSlotJoin(Function& fn, Value param) {

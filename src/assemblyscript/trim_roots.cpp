@@ -152,8 +152,7 @@ class RootTrimmer {
       listedBy_[root] = call;
       kept_.push_back(root);
     }
-    std::erase_if(kept_,
-                  [&](Value root) { return isJoin(fn_, root) && isCoveredJoin(root, call); });
+    std::erase_if(kept_, [&](Value root) { return fn_.isJoin(root) && isCoveredJoin(root, call); });
     fn_.setRoots(call, kept_);
   }
 
@@ -172,7 +171,7 @@ class RootTrimmer {
         if (needsNoRoot(argument) || std::ranges::contains(joins_, argument)) continue;
         if (listedBy_[argument] == call) {
           sources_.push_back(argument);
-        } else if (isJoin(fn_, argument) && joins_.size() < kMaxJoinsSearched) {
+        } else if (fn_.isJoin(argument) && joins_.size() < kMaxJoinsSearched) {
           joins_.push_back(argument);
         } else {
           return false;

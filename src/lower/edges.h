@@ -6,10 +6,6 @@
 
 namespace whittle {
 
-// Whether a terminator chooses freely among its successors, rather than calling, casting or
-// throwing.
-constexpr bool isPlainBranch(Op op) { return op == Op::Br || op == Op::BrIf || op == Op::BrTable; }
-
 // The pad that catches what an instruction throws, or the outer pad of a Dispatch. None if the
 // exception leaves the function.
 Block padOf(const Function& fn, Value inst);

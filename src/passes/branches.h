@@ -6,9 +6,6 @@
 
 namespace whittle {
 
-// Whether a terminator gives no values on its edges, so that they can be pointed anywhere.
-constexpr bool isPlainBranch(Op op) { return op == Op::Br || op == Op::BrIf || op == Op::BrTable; }
-
 // The successor that a BrIf or BrTable takes when its operand is `selector`.
 u32 successorTaken(const Function& fn, Value branch, u64 selector);
 

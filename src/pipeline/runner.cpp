@@ -142,6 +142,7 @@ class Runner {
     Context context(*program_, fn);
     promoteVariables(fn, context);
     removeRedundantParams(fn, context);
+    fn.compactIfSparse();
     fn.propagateCopies();
     summarizer_->rescan(fn);
   }
@@ -171,6 +172,7 @@ class Runner {
 
   void optimizeFunction(Function& fn, std::span<const PassStep> steps, const Sweep* sweep) {
     const u32 function = fn.index();
+    fn.compactIfSparse();
     Context context(*program_, fn, sweep);
     for (const PassStep step : steps) {
       u32& seen = seenVersion(function, *step.pass);
@@ -183,6 +185,7 @@ class Runner {
     }
     // The next sweep revisits only what has changed after this one.
     for (const PassStep step : steps) seenVersion(function, *step.pass) = fn.version();
+    fn.compactIfSparse();
     fn.propagateCopies();
     summarizer_->rescan(fn);
     if (sweep != nullptr) program_->summaries[function].footprint = measureFootprint(fn);

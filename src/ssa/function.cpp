@@ -118,21 +118,26 @@ void Function::link(Block block, Value previous, Value next, Value value) {
 }
 
 void Function::append(Block block, Value value) {
-  if (blockOf(value)) remove(value);
+  if (blockOf(value)) unlink(value);
   link(block, blocks_[block].last, Value(), value);
 }
 
 void Function::insertBefore(Value position, Value value) {
-  if (blockOf(value)) remove(value);
+  if (blockOf(value)) unlink(value);
   link(blockOf(position), previous(position), position, value);
 }
 
 void Function::insertAfter(Value position, Value value) {
-  if (blockOf(value)) remove(value);
+  if (blockOf(value)) unlink(value);
   link(blockOf(position), position, next(position), value);
 }
 
 void Function::remove(Value value) {
+  ++removedCount_;
+  unlink(value);
+}
+
+void Function::unlink(Value value) {
   Node& node = edit(value);
   BlockData& block = blocks_[node.block];
   node.block = Block();

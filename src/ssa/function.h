@@ -117,6 +117,8 @@ class Function {
     return instr(value).wide();
   }
   bool isInteger(Value value, u64 bits) const { return asInteger(value) == bits; }
+  // A parameter of a block other than the entry.
+  bool isJoin(Value value) const { return op(value) == Op::Param && blockOf(value) != entry(); }
   bool isCallTo(Value value, u32 function) const {
     return op(value) == Op::Call && instr(value).a == function;
   }
@@ -155,7 +157,8 @@ class Function {
 
   // Rewrites every use of a replaced value, after which reading the function never writes to it.
   void propagateCopies();
-  bool hasCopies() const { return hasCopies_; }
+  // May renumber every value, so only between passes.
+  void compactIfSparse();
 
   u32 addVariable(Type type);
   std::span<const Type> variables() const { return variables_; }
@@ -261,6 +264,7 @@ class Function {
     ++editCount_;
     return nodes_[value];
   }
+  void unlink(Value value);
   Value resolveCopies(Value value) const;
   void compactParams(Block block) const;
   void link(Block block, Value previous, Value next, Value value);
@@ -279,7 +283,7 @@ class Function {
   IdMap<Block, BlockData> blocks_;
   std::vector<Block> order_;
   std::vector<Value> constants_;  // Open addressing.
-  u32 constantCount_ = 0;
+  u32 constantCount_ = 0, removedCount_ = 0;
   std::vector<Type> variables_;
   std::vector<std::vector<u32>> caseTables_;
   std::vector<Handlers> handlers_;

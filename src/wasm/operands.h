@@ -66,6 +66,7 @@ Instr zeroOf(Type type);
 constexpr bool isTailCall(Op op) {
   return op == Op::ReturnCall || op == Op::ReturnCallIndirect || op == Op::ReturnCallRef;
 }
+constexpr bool isPlainBranch(Op op) { return op == Op::Br || op == Op::BrIf || op == Op::BrTable; }
 constexpr bool isDirectCall(Op op) { return op == Op::Call || op == Op::ReturnCall; }
 constexpr bool isCall(Op op) {
   return op == Op::Call || op == Op::CallIndirect || op == Op::CallRef || isTailCall(op);

@@ -78,9 +78,9 @@ void Holds::findGroups() {
     const Value value = pending.back();
     pending.pop_back();
     reasons_[value.index] = Reason::None;
-    if (!isJoin(fn_, value) && !origins_.passesThrough(value)) continue;
+    if (!fn_.isJoin(value) && !origins_.passesThrough(value)) continue;
     const Values operands = fn_.operands(value);
-    for (const Value source : isJoin(fn_, value) ? operands : operands.first(1)) {
+    for (const Value source : fn_.isJoin(value) ? operands : operands.first(1)) {
       if (runtime_.isStatic(fn_, source)) continue;
       groups.unite(value.index, source.index);
       carry(source);
@@ -98,7 +98,7 @@ void Holds::keep(Value value, Reason reason) {
 void Holds::findReasons() {
   forEachValue(fn_, [&](Value value) {
     const Op op = fn_.op(value);
-    if (carriesHold_[value] && !isJoin(fn_, value) && !runtime_.isRetain(fn_, value)) {
+    if (carriesHold_[value] && !fn_.isJoin(value) && !runtime_.isRetain(fn_, value)) {
       const Reason foreign = value == firstParam() ? Reason::PassedIn : Reason::NotRetained;
       keep(value, origins_.bringsCount(value) ? Reason::FromCall : foreign);
     }

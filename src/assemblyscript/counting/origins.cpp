@@ -36,7 +36,7 @@ Origin Origins::ownOrigin(Value value, const CountedRuntime& runtime) const {
 }
 
 Values Origins::inputsOf(Value value) const {
-  if (isJoin(*fn_, value)) return fn_->operands(value);
+  if (fn_->isJoin(value)) return fn_->operands(value);
   if (fn_->op(value) == Op::Select) return fn_->operands(value).first(2);
   return passesThrough(value) ? fn_->operands(value).first(1) : Values();
 }

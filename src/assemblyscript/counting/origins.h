@@ -61,11 +61,6 @@ class Origins {
   Origin result_;
 };
 
-// Whether it is a parameter of a block other than the entry.
-inline bool isJoin(const Function& fn, Value value) {
-  return fn.op(value) == Op::Param && fn.blockOf(value) != Function::entry();
-}
-
 // Whether it writes its second operand to memory.
 inline bool isValueStore(const Function& fn, Value value) {
   const OpInfo& info = infoOf(fn.op(value));

@@ -37,7 +37,7 @@ bool Owners::collectParams(Value value, u32& params, u32& budget) const {
   }
   if (fn_.op(object) != Op::Param) return false;
 
-  if (!isJoin(fn_, object)) {
+  if (!fn_.isJoin(object)) {
     const Values all = fn_.params(Function::entry());
     const auto index = static_cast<u32>(std::ranges::find(all, object) - all.begin());
     if (index >= Origin::kMaxParams) return false;

@@ -179,7 +179,7 @@ class PairJudge {
 
   // Whether releasing the hold leaves each count at least where it was when the hold started.
   bool onlyUndoesItself(Value hold) const {
-    if (isJoin(fn_, hold) || runtime_.allocatorCollects) return false;
+    if (fn_.isJoin(hold) || runtime_.allocatorCollects) return false;
     if (runtime_.isRetain(fn_, hold)) {
       const Value object = fn_.operand(hold, 0);
       if (!facts_.mayBeUncounted(fn_, origins_[object])) return true;

@@ -26,12 +26,11 @@ describe.each(shapes)("$name", ({ size, write }) => {
 });
 
 test("a function that would need too many locals gets a milder level", async () => {
-  const count = 51_000;
-  const input = await assemble(`(import "host" "next" (func $next (result i32)))
-    (func (export "run") (param i32) (result i32)
-      ${"call $next ".repeat(count)}
-      loop call $next i32.eqz br_if 0 end
-      ${"i32.sub ".repeat(count - 1)})`);
+  // Computing each quotient once would keep them all alive.
+  const logQuotient = (_, i) => `i32.const ${i + 2} local.get 0 i32.div_u call $log`;
+  const round = Array.from({ length: 51_000 }, logQuotient).join("\n");
+  const input = await assemble(`(import "host" "log" (func $log (param i32)))
+    (func (export "run") (param i32) ${round} ${round})`);
   const { binary, warnings } = await optimize(input, { level: "O3", verify: false });
   expect(warnings).toEqual([expect.stringMatching(/limit on locals.*-O1/)]);
   expect(WebAssembly.validate(binary)).toBe(true);

@@ -200,7 +200,7 @@ export function mergedRootOnly(n: i32): i32 {
 
 export function rootedAfterRareEscape(n: i32): i32 {
   const holder = new Holder();
-  let raw: usize = 0;
+  let raw = memory.data(4);
   if (n & 1) {
     keptHolder = holder;
     fill(holder, n);
@@ -208,7 +208,7 @@ export function rootedAfterRareEscape(n: i32): i32 {
     keptHolder = null;
   }
   churn();
-  return raw ? load<i32>(raw) : -1;
+  return load<i32>(raw);
 }
 
 export function writtenAfterRareEscape(n: i32): i32 {

@@ -265,7 +265,7 @@
       (call $put (local.get $a) (local.get $i))
       (br_if $next (i32.lt_s (local.tee $i (i32.add (local.get $i) (i32.const 1))) (local.get $n))))
     (global.get $turns)))
-;; expect: code 131 -> 225 bytes
+;; expect: code 131 -> 226 bytes
 ;;   (func $f (param i32 i32)
 ;;     (local i32 i32 i32)
 ;;     loop

@@ -110,7 +110,7 @@ class FrameWriter {
     const bool startsAtPoint = fn_.blockOf(first->call) == plan_.home;
     const Value position = startsAtPoint ? first->call : fn_.terminator(plan_.home);
     if (isSmall_) {
-      frame_ = Emitter(fn_, position).call(helpers_.pushZeros, {fn_.i32(plan_.slotCount)});
+      frame_ = Emitter(fn_, position).call(helpers_.pushZeros, {frameBytes()});
       return;
     }
     frame_ = emitFramePush(fn_, position, frameBytes(), runtime_);

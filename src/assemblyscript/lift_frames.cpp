@@ -23,7 +23,7 @@ namespace whittle {
 namespace {
 
 // Slots times GC points. A function past it keeps the frame that asc gave it.
-constexpr u64 kMaxRootEntries = 2'000'000;
+constexpr u64 kMaxRootEntries = 300'000;
 
 // An instruction that sets up, fills or pops the frame, or a GC point while the frame stands.
 struct FrameEvent {

@@ -45,37 +45,38 @@ u32 addPopFrame(Program& program) {
   return fn.index();
 }
 
-u32 addPushOne(Program& program) {
-  Function& fn = addHelper(program, "~push_1", 1);
-  Emitter(fn, Function::entry(), 0).leave();
-  emitValuePush(fn, fn.terminator(Function::entry()), fn.params(Function::entry()),
-                *program.runtime);
-  return fn.index();
-}
+// With more values, a pusher saves bytes by calling smaller ones.
+constexpr u32 kMaxPushedDirectly = 2;
 
-u32 addPushSeveral(Program& program, u32 count, u32 pushOne) {
+u32 addPusher(Program& program, u32 count, const StackHelpers& smaller) {
   Function& fn = addHelper(program, "~push_" + std::to_string(count), count);
-  Emitter emitter(fn, Function::entry(), 0);
-  for (const Value value : fn.params(Function::entry())) emitter.call(pushOne, {value});
-  emitter.leave();
+  Emitter(fn, Function::entry(), 0).leave();
+  const Value end = fn.terminator(Function::entry());
+  const Values values = fn.params(Function::entry());
+  if (count <= kMaxPushedDirectly) {
+    emitValuePush(fn, end, values, *program.runtime);
+  } else {
+    smaller.emitPush(Emitter(fn, end), values.first(kMaxPushedDirectly));
+    smaller.emitPush(Emitter(fn, end), values.subspan(kMaxPushedDirectly));
+  }
   return fn.index();
 }
 
-u32 addPushZeros(Program& program, u32 pushOne) {
+u32 addPushZeros(Program& program) {
   const Type i32 = Type::I32;
   Function& fn = *program.body(program.addFunction("~push_zeros", {&i32, 1}, {&i32, 1}));
+  const Value bytes = fn.params(Function::entry())[0];
   const Block loop = fn.addBlock(Function::entry());
   const Block exit = fn.addBlock(loop);
   Emitter(fn, Function::entry(), 0).jump(loop);
-  const Value count = fn.addParam(loop, Type::I32, fn.params(Function::entry()));
+  const Value left = fn.addParam(loop, Type::I32, {&bytes, 1});
+  const Value frame = emitFramePush(fn, fn.terminator(Function::entry()), bytes, *program.runtime);
 
   Emitter body(fn, loop, 0);
-  body.call(pushOne, {fn.i32(0)});
-  const Value left = body.emit(Op::I32Sub, {count, fn.i32(1)});
-  body.branch(left, loop, exit, {&left, 1});
-  Emitter end(fn, exit, 0);
-  const Value frame = end.getGlobal(program.runtime->stackPointer);
-  end.leave({&frame, 1});
+  const Value offset = body.emit(Op::I32Sub, {left, fn.i32(kSlotBytes)});
+  body.store(Op::I32Store, body.emit(Op::I32Add, {frame, offset}), fn.i32(0));
+  body.branch(offset, loop, exit, {&offset, 1});
+  Emitter(fn, exit, 0).leave({&frame, 1});
   return fn.index();
 }
 
@@ -91,10 +92,9 @@ void addStackFunctions(Program& program) {
   }
 }
 
-StackHelpers::StackHelpers(Program& program)
-    : pushers{addPushOne(program)}, pushZeros(addPushZeros(program, pushers[0])) {
-  for (u32 count = 2; count <= kMaxPushed; ++count) {
-    pushers[count - 1] = addPushSeveral(program, count, pushers[0]);
+StackHelpers::StackHelpers(Program& program) : pushers(), pushZeros(addPushZeros(program)) {
+  for (u32 count = 1; count <= kMaxPushed; ++count) {
+    pushers[count - 1] = addPusher(program, count, *this);
   }
 }
 

@@ -19,7 +19,7 @@ struct StackHelpers {
   void emitPush(Emitter emitter, Values values) const;
 
   std::array<u32, kMaxPushed> pushers;  // For one value and up.
-  u32 pushZeros;                        // Takes a number of slots, and returns their address.
+  u32 pushZeros;                        // Takes a size in bytes, and returns the address.
 };
 
 // Lowers the stack pointer before `position`, which moves to a new block, and returns it. Nothing

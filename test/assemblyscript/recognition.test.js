@@ -74,6 +74,30 @@ test("summing an array needs no frame, call or check", async () => {
   expect(body).not.toMatch(/call|global|unreachable/);
 });
 
+test("asc's own debug build is recognised", async () => {
+  const { binary } = await compileAssemblyScript({ source, flags: ["--debug"], stock: true });
+  const output = await optimize(binary);
+  expect(output.report.removed.root).toBeGreaterThan(0);
+  expect(instantiate(output.binary).run(50)).toBe(104);
+});
+
+test("a function that is too big to lift keeps its frame", async () => {
+  const names = Array.from({ length: 600 }, (_, index) => `text${index}`);
+  const huge = `
+    function digits(value: i32): string { return (value + 100).toString() + "!"; }
+    export function run(): i32 {
+      ${names.map((name, index) => `const ${name} = digits(${index});`).join("\n")}
+      let sum = 0;
+      ${names.map((name) => `sum += ${name}.charCodeAt(0);`).join("\n")}
+      return sum;
+    }`;
+  const { binary } = await compileAssemblyScript({ source: huge });
+  const output = await optimize(binary, { passes: ["stress-roots"] });
+  const remarks = output.report.functions.flatMap((it) => it.remarks.map(({ reason }) => reason));
+  expect(remarks).toContain("too many slots and calls to lift its frame");
+  expect(instantiate(output.binary).run()).toBe(instantiate(binary).run());
+});
+
 test("a module without names gets a warning and the general passes", async () => {
   const { binary } = await compileAssemblyScript({ source, stock: true });
   const output = await optimize(binary);

@@ -6,7 +6,9 @@
 //
 // A slot can outlast its root, as when the frame of an inlined function would have been popped.
 // That is safe, but might keep much garbage alive. So such slots are cleared wherever any number of
-// allocations can follow: before a loop with GC points, and before a hot call that may loop.
+// allocations can follow: before a loop with GC points, and before a hot call that may loop. A slot
+// that only some rounds of a loop write is also cleared at the loop's cold calls, which may be the
+// only ones that the other rounds make.
 //
 // A few passes over the region, each linear in blocks times slots.
 
@@ -125,7 +127,12 @@ class SlotContents {
       slots_[root.slot] = root.value;
     }
     const bool mayLoop = effectsOf(program_, fn_, point.call).has(Effect::Diverges);
-    if (mayLoop && !fn_.isCold(fn_.blockOf(point.call))) clearBefore(point.call, point, {});
+    const Block block = fn_.blockOf(point.call);
+    if (!fn_.isCold(block)) {
+      if (mayLoop) clearBefore(point.call, point, {});
+    } else if (loops_.loopOf(block)) {
+      clearUnknownSlots(point.call);
+    }
 
     ++clock_;
     for (const Value held : slots_) {
@@ -160,6 +167,14 @@ class SlotContents {
       const Value held = slots_[slot];
       if (held == null_ || slotStamps_[slot] == clock_ || (held && stamps_[held] == clock_))
         continue;
+      plan_.clears.push_back({position, slot});
+      slots_[slot] = null_;
+    }
+  }
+
+  void clearUnknownSlots(Value position) {
+    for (u32 slot = 0; slot < slots_.size(); ++slot) {
+      if (slots_[slot]) continue;
       plan_.clears.push_back({position, slot});
       slots_[slot] = null_;
     }

@@ -3,7 +3,7 @@
 //
 // - Marking an object takes one call, not three.
 // - `__visit` is inlined only where it visits elements. A copy for each field costs more than it
-// gains.
+//   gains.
 // - Most string comparisons end at the first character, so the call is most of their cost.
 
 #include <algorithm>

@@ -82,12 +82,17 @@ describe("objects in values", () => {
     expect(before.equals(Buffer.from(exports.memory.buffer))).toBe(true);
   });
 
-  test.each(["fieldDiesAfterRareEscape", "staysDespiteRareEscape"])("%s roots no freed object", (name) => {
-    expect(instantiate(optimized.binary)[name](1)).toBe(instantiate(original)[name](1));
-  });
+  test.each(["fieldDiesAfterRareEscape", "staysDespiteRareEscape"])(
+    "%s roots no freed object",
+    (name) => {
+      expect(instantiate(optimized.binary)[name](1)).toBe(instantiate(original)[name](1));
+    },
+  );
 
   test("keep a recursion within the shadow stack", () => {
-    expect(instantiate(optimized.binary).wideInRecursion(2000)).toBe(instantiate(original).wideInRecursion(2000));
+    expect(instantiate(optimized.binary).wideInRecursion(2000)).toBe(
+      instantiate(original).wideInRecursion(2000),
+    );
   });
 
   test.each(REDUCED)("%s loses an allocation", (name) => {

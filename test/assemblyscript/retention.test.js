@@ -11,10 +11,13 @@ function memoryAfter(binary, name) {
   return exports.memory.buffer.byteLength;
 }
 
-test.each(["O2", "O3", "Oz"])("a root of an inlined function keeps no garbage at -%s", async (level) => {
-  const original = (await compileAssemblyScript({ file })).binary;
-  const { binary } = await optimize(original, { level });
-  for (const name of ["startedBeforeLoop", "startedInLoop"]) {
-    expect([name, memoryAfter(binary, name)]).toEqual([name, memoryAfter(original, name)]);
-  }
-});
+test.each(["O2", "O3", "Oz"])(
+  "a root of an inlined function keeps no garbage at -%s",
+  async (level) => {
+    const original = (await compileAssemblyScript({ file })).binary;
+    const { binary } = await optimize(original, { level });
+    for (const name of ["startedBeforeLoop", "startedInLoop"]) {
+      expect([name, memoryAfter(binary, name)]).toEqual([name, memoryAfter(original, name)]);
+    }
+  },
+);

@@ -5,7 +5,7 @@ import { root } from "../../scripts/process.js";
 import { launchBrowser, withServer } from "../harness/browser.js";
 import { outputOf } from "../harness/processes.js";
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 60_000;
 
 /** One tab. It records what it fetches, and the errors that nothing caught. */
 class Visit {

@@ -1,5 +1,5 @@
 // Strings do need the heap. Whittle makes each
-// allocation cheaper, and says why it stayed.
+// allocation cheaper, and says what stayed.
 
 const SYLLABLES = ["ka", "lo", "mi", "ne", "su", "ta"];
 
@@ -20,7 +20,8 @@ export function run(words: i32): i32 {
   for (let i = 0; i < words; i++) {
     seed = seed * 1664525 + 1013904223;
     const word = wordFor(seed >> 8);
-    const count = counts.has(word) ? counts.get(word) + 1 : 1;
+    let count = 1;
+    if (counts.has(word)) count += counts.get(word);
     counts.set(word, count);
     most = max(most, count);
   }

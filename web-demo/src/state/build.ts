@@ -70,7 +70,7 @@ function publish(made: Build): void {
   batch(() => {
     forgetRace();
     // A build of other code must not be explained by the old report, even for a moment.
-    if (analysis.value?.of.module !== made.module) analysis.value = undefined;
+    if (analysis.value?.of.module.binary !== made.module.binary) analysis.value = undefined;
     baseline.value = undefined;
     build.value = made;
     openedFile.value = made.file;

@@ -22,9 +22,11 @@ export const functions = computed(() =>
 
 export const chosenKey = signal<string>();
 
-// AssemblyScript's own functions start with a tilde.
-const isOwnAndKept = ({ name, inputIndex, outputIndex }: FunctionReport) =>
-  inputIndex !== undefined && outputIndex !== undefined && !name.startsWith("~");
+/** The functions of AssemblyScript's library, and those that Whittle adds, start with a tilde. */
+export const isLibrary = ({ name }: FunctionReport) => name.startsWith("~");
+
+const isOwnAndKept = (fn: FunctionReport) =>
+  fn.inputIndex !== undefined && fn.outputIndex !== undefined && !isLibrary(fn);
 
 export const chosen = computed(() => {
   const all = functions.value;

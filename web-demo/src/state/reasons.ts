@@ -1,28 +1,32 @@
-// The report's remarks, gathered by the line that they are about.
+// The report's remarks, gathered by the editor's line that they are about, or else by function.
 
 import { computed } from "@preact/signals";
 import type { FunctionReport, Remark } from "whittle-wasm";
 import { SOURCE_NAME } from "../model.js";
-import { labelOf } from "./inspection.js";
+import { isLibrary, labelOf } from "./inspection.js";
 import { analysis } from "./store.js";
 
 export interface Place {
   title: string;
   /** Present for a line of the editor. */
   line?: number;
+  isLibrary: boolean;
   remarks: Remark[];
 }
 
 function placeOf(fn: FunctionReport, { location }: Remark): Place {
-  if (!location) return { title: labelOf(fn), remarks: [] };
-  const { source, line } = location;
-  if (source === SOURCE_NAME) return { title: `Line ${line}`, line, remarks: [] };
-  return { title: `${labelOf(fn)} · ${source}:${line}`, remarks: [] };
+  if (location?.source !== SOURCE_NAME) {
+    return { title: labelOf(fn), isLibrary: isLibrary(fn), remarks: [] };
+  }
+  return { title: `Line ${location.line}`, line: location.line, isLibrary: false, remarks: [] };
 }
 
 // As `--explain` chooses.
 const matters = ({ inLoop, subject }: Remark) =>
   inLoop || ["retain", "release", "budget"].includes(subject);
+
+const describe = ({ subject, reason, location }: Remark) =>
+  [subject, reason, location?.source, location?.line].join();
 
 const rank = ({ line }: Place) => line ?? Number.MAX_SAFE_INTEGER;
 
@@ -35,9 +39,8 @@ export const places = computed(() => {
       const fresh = placeOf(fn, remark);
       const place = byTitle.get(fresh.title) ?? fresh;
       byTitle.set(place.title, place);
-      const isSame = ({ subject, reason }: Remark) =>
-        subject === remark.subject && reason === remark.reason;
-      if (!place.remarks.some(isSame)) place.remarks.push(remark);
+      if (!place.remarks.some((other) => describe(other) === describe(remark)))
+        place.remarks.push(remark);
     }
   }
   return [...byTitle.values()].sort((a, b) => rank(a) - rank(b));

@@ -1,31 +1,37 @@
 import { revealLine } from "../editor/Editor.js";
-import { formatCount } from "../format.js";
-import { Empty } from "../parts/Empty.js";
+import { formatCount, plural } from "../format.js";
 import { type Place, places } from "../state/reasons.js";
 import { analysis } from "../state/store.js";
 
 const MAX_LISTED = 200;
 
-function Entry({ place: { title, line, remarks }, code }: { place: Place; code?: string }) {
+function Heading({ place: { title, line } }: { place: Place }) {
+  if (line === undefined) return <div class="place mono">{title}</div>;
+  const code = analysis.value?.of.draft.source.split("\n", line)[line - 1];
+  return (
+    <button
+      class="place mono"
+      onClick={() => {
+        revealLine(line);
+      }}
+    >
+      <b>{title}</b> <code>{code?.trim()}</code>
+    </button>
+  );
+}
+
+function Entry({ place }: { place: Place }) {
   return (
     <li class="card">
-      {line === undefined ? (
-        <div class="place mono">{title}</div>
-      ) : (
-        <button
-          class="place mono"
-          onClick={() => {
-            revealLine(line);
-          }}
-        >
-          <b>{title}</b> <code>{code}</code>
-        </button>
-      )}
+      <Heading place={place} />
       <dl>
-        {remarks.map(({ subject, reason }) => (
+        {place.remarks.map(({ subject, reason, location }) => (
           <div>
             <dt class="tag">{subject}</dt>
-            <dd>{reason}</dd>
+            <dd>
+              {reason}{" "}
+              {location && !place.line && <small>{`${location.source}:${location.line}`}</small>}
+            </dd>
           </div>
         ))}
       </dl>
@@ -33,20 +39,33 @@ function Entry({ place: { title, line, remarks }, code }: { place: Place; code?:
   );
 }
 
+function List({ entries }: { entries: Place[] }) {
+  const unlisted = entries.length - MAX_LISTED;
+  return (
+    <ul>
+      {entries.slice(0, MAX_LISTED).map((place) => (
+        <Entry place={place} />
+      ))}
+      {unlisted > 0 && <li class="footnote">and {formatCount(unlisted)} more</li>}
+    </ul>
+  );
+}
+
 export function Reasons() {
-  const all = places.value;
-  if (all.length === 0) return <Empty>Nothing costly is left in a loop.</Empty>;
-  const lines = analysis.value?.of.draft.source.split("\n") ?? [];
-  const unlisted = all.length - MAX_LISTED;
+  const own = places.value.filter(({ isLibrary }) => !isLibrary);
+  const library = places.value.filter(({ isLibrary }) => isLibrary);
   return (
     <div class="reasons">
-      <p class="footnote">The costs that stayed in loops, and why Whittle could not remove them.</p>
-      <ul>
-        {all.slice(0, MAX_LISTED).map((place) => (
-          <Entry place={place} code={lines[(place.line ?? 0) - 1]?.trim()} />
-        ))}
-      </ul>
-      {unlisted > 0 && <p class="footnote">and {formatCount(unlisted)} more places</p>}
+      <h2>What stayed in your loops, and why</h2>
+      {own.length > 0 ? <List entries={own} /> : <p class="card good">Nothing costly is left.</p>}
+      {library.length > 0 && (
+        <details>
+          <summary>
+            In the library: {formatCount(library.length)} {plural(library.length, "function")}
+          </summary>
+          <List entries={library} />
+        </details>
+      )}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { Empty } from "../parts/Empty.js";
 import { Icon } from "../parts/Icon.js";
 import { rebuild } from "../state/build.js";
 import { chosen } from "../state/inspection.js";
-import { activity, analysis, build, draft, openedFile } from "../state/store.js";
+import { activity, analysis, type Build, build, draft, openedFile } from "../state/store.js";
 import { Compare } from "./Compare.js";
 import { Functions } from "./Functions.js";
 import { Graph } from "./Graph.js";
@@ -41,11 +41,15 @@ function View({ tab }: { tab: Tab }) {
   return tab === "Graph" ? <Graph /> : <Reasons />;
 }
 
+function isStale({ file, draft: built }: Build): boolean {
+  const { source, level, skip } = draft.value;
+  const isOtherInput = file !== openedFile.value || (!file && built.source !== source);
+  return isOtherInput || built.level !== level || built.skip.join() !== skip.join();
+}
+
 function StaleMark() {
-  const [made, file] = [build.value, openedFile.value];
-  const isStale =
-    made && (made.file !== file || (!file && made.draft.source !== draft.value.source));
-  return isStale ? <span class="tag stale">Out of date</span> : null;
+  if (activity.value || !build.value || !isStale(build.value)) return null;
+  return <span class="tag stale">Out of date</span>;
 }
 
 export function Results() {

@@ -14,8 +14,10 @@ export interface Outcome {
   milliseconds?: number;
 }
 
-const MAX_ROUNDS = 15;
-const BUDGET_MS = 1500;
+// The first rounds run code that the engine has not optimized yet.
+const MIN_ROUNDS = 4;
+const MAX_ROUNDS = 25;
+const BUDGET_MS = 2000;
 
 // Every build sees the same host, so that their results can be compared.
 const ignore = () => undefined;
@@ -73,13 +75,14 @@ async function race(binaries: Bytes[], entry: string, typedArgs: string): Promis
   const modules = await Promise.all(binaries.map((binary) => WebAssembly.compile(binary)));
   const outcomes: Outcome[] = [];
   const deadline = performance.now() + BUDGET_MS;
-  for (let round = 0; round < MAX_ROUNDS; round++) {
+  for (let round = 1; round <= MAX_ROUNDS; round++) {
     for (const [index, module] of modules.entries()) {
       const latest: Outcome = await callOnce(module, entry, args);
       const kept = (outcomes[index] ??= latest);
       kept.milliseconds &&= Math.min(kept.milliseconds, latest.milliseconds ?? Infinity);
     }
-    if (performance.now() > deadline || outcomes.some(({ failed }) => failed)) break;
+    const isLate = round >= MIN_ROUNDS && performance.now() > deadline;
+    if (isLate || outcomes.some(({ failed }) => failed)) break;
   }
   return outcomes;
 }

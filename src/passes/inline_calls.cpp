@@ -19,6 +19,9 @@ constexpr u32 kMovedBytesPerOwnByte = 16;
 // Its size, type index, count of locals and `end`.
 constexpr u32 kFunctionOverheadBytes = 4;
 constexpr u32 kCallBytes = 2;
+// asc reads and writes every field through a call. The access is a byte longer, but other passes
+// can then remove it.
+constexpr u32 kAccessorSlackBytes = 1;
 // Engines move a function to faster code only between calls, so a long loop is best left in a
 // function that is called often.
 constexpr u32 kMaxLoopingCalleeBytes = 100;
@@ -59,7 +62,10 @@ class InlineChooser {
     const u32 callBytes = kCallBytes + 2 * static_cast<u32>(fn_.operands(site.call).size());
     // The callee's `return` goes too.
     const u32 bodyBytes = summary.footprint.bytes - 1;
-    if (bodyBytes <= callBytes || context_.program.directives[callee].alwaysInline) return true;
+    const u32 slack =
+        context_.program.runtime && !summary.footprint.hasHotCall ? kAccessorSlackBytes : 0;
+    if (bodyBytes <= callBytes + slack || context_.program.directives[callee].alwaysInline)
+      return true;
 
     const u32 growth = bodyBytes - callBytes;
     const u32 ownBytes = fn_.module().functions[callee].inputBytes;

@@ -16,7 +16,7 @@ interface OwnedModule extends BinaryenModule {
 export interface Binaryen {
   Features: Partial<Record<string, number>>;
   parseText(text: string, features: number): OwnedModule;
-  readBinary(binary: Uint8Array): OwnedModule;
+  readBinary(binary: Uint8Array, features: number): OwnedModule;
   readBinaryWithFeatures?(binary: Uint8Array, features: number): OwnedModule;
   setOptimizeLevel(level: number): void;
   getDebugInfo(): boolean;
@@ -69,7 +69,8 @@ export function runBinaryenPasses(
   features: number,
   passes: string[],
 ): Uint8Array {
-  const module = binaryen.readBinaryWithFeatures?.(binary, features) ?? binaryen.readBinary(binary);
+  const module =
+    binaryen.readBinaryWithFeatures?.(binary, features) ?? binaryen.readBinary(binary, features);
   module.setFeatures(features);
   module.runPasses(passes);
   return finish(binaryen, module);

@@ -14,7 +14,7 @@ const OPTIMIZERS = {
   binaryen({ default: binaryen }, input, features) {
     const names = features.flatMap((feature) => BINARYEN_FEATURES[feature]);
     const bits = names.reduce((all, name) => all | binaryen.Features[name], 0);
-    const module = binaryen.readBinaryWithFeatures(input, bits);
+    const module = binaryen.readBinary(input, bits);
     module.setFeatures(bits);
     module.runPasses(["strip-dwarf"]);
     binaryen.setOptimizeLevel(2);

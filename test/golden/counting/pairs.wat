@@ -30,12 +30,12 @@
 ;;     global.get $seven
 ;;     local.set 1
 ;;     local.get 0
-;;     if (result i32)
+;;     if
 ;;       local.get 1
 ;;       i32.load
-;;     else
-;;       i32.const 0
-;;     end)
+;;       return
+;;     end
+;;     i32.const 0)
 
 ;; A retain on each branch, and one release. Null may join them.
 ;; run: f(0) = 0, f(1) = 7, f(2) = 8
@@ -127,12 +127,12 @@
 ;;     global.get $seven
 ;;     local.tee 0
 ;;     i32.eqz
-;;     if (result i32)
+;;     if
 ;;       i32.const 0
-;;     else
-;;       local.get 0
-;;       i32.load
-;;     end)
+;;       return
+;;     end
+;;     local.get 0
+;;     i32.load)
 
 ;; Nor does a path that aborts.
 ;; run: f(0) = 7, f(1) throws

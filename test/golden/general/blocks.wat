@@ -9,30 +9,28 @@
 ;; lacks: eqz
 (func $f (export "f") (param i32) (result i32)
   (if (result i32) (i32.eqz (i32.eqz (local.get 0))) (then (i32.const 10)) (else (i32.const 20))))
-;; expect: code 16 -> 14 bytes
+;; expect: code 16 -> 13 bytes
 ;;   (func $f (param i32) (result i32)
+;;     i32.const 10
 ;;     local.get 0
-;;     if (result i32)
-;;       i32.const 10
-;;     else
-;;       i32.const 20
-;;     end)
+;;     br_if 0
+;;     drop
+;;     i32.const 20)
 
 ;; Only a comparison with zero is the same as its operand.
 ;; passes: fold-branches
 ;; run: f(0) = 10, f(1) = 20
 (func $f (export "f") (param i32) (result i32)
   (if (result i32) (i32.ne (local.get 0) (i32.const 1)) (then (i32.const 10)) (else (i32.const 20))))
-;; expect: code 17 -> 17 bytes
+;; expect: code 17 -> 16 bytes
 ;;   (func $f (param i32) (result i32)
+;;     i32.const 10
 ;;     local.get 0
 ;;     i32.const 1
 ;;     i32.ne
-;;     if (result i32)
-;;       i32.const 10
-;;     else
-;;       i32.const 20
-;;     end)
+;;     br_if 0
+;;     drop
+;;     i32.const 20)
 
 ;; A constant past the end of a table takes the default.
 ;; passes: fold-branches merge-blocks
@@ -54,15 +52,13 @@
 (func $f (export "f") (param i32) (result i32)
   (block $b (block $a (br_table $a $b (local.get 0))) (return (i32.const 1)))
   (i32.const 2))
-;; expect: code 21 -> 15 bytes
+;; expect: code 21 -> 13 bytes
 ;;   (func $f (param i32) (result i32)
+;;     i32.const 2
 ;;     local.get 0
-;;     i32.eqz
-;;     if (result i32)
-;;       i32.const 1
-;;     else
-;;       i32.const 2
-;;     end)
+;;     br_if 0
+;;     drop
+;;     i32.const 1)
 
 ;; What follows a call that never returns goes.
 ;; passes: fold-branches
@@ -136,15 +132,13 @@
 ;; run: f(0) = 2, f(1) = 1
 (func $f (export "f") (param i32) (result i32)
   (if (result i32) (local.get 0) (then (i32.const 1)) (else (i32.const 2))))
-;; expect: code 14 -> 15 bytes
+;; expect: code 14 -> 13 bytes
 ;;   (func $f (param i32) (result i32)
+;;     i32.const 1
 ;;     local.get 0
-;;     i32.eqz
-;;     if (result i32)
-;;       i32.const 2
-;;     else
-;;       i32.const 1
-;;     end)
+;;     br_if 0
+;;     drop
+;;     i32.const 2)
 
 ;; A join before a loop is not bypassed, since the loop uses its parameter.
 ;; passes: merge-blocks
@@ -153,22 +147,18 @@
 (func $f (export "f") (param i32) (local i32)
   (local.set 1 (if (result i32) (local.get 0) (then (i32.const 7)) (else (i32.const 8))))
   (loop $again (br_if $again (i32.eqz (call $log (local.get 1))))))
-;; expect: code 28 -> 35 bytes
+;; expect: code 28 -> 27 bytes
 ;;   (func $f (param i32)
-;;     (local i32)
-;;     block
+;;     local.get 0
+;;     i32.eqz
+;;     if (result i32)
+;;       i32.const 8
+;;     else
 ;;       i32.const 7
-;;       local.set 1
-;;       local.get 0
-;;       i32.eqz
-;;       if
-;;         i32.const 8
-;;         local.set 1
-;;         br 1
-;;       end
 ;;     end
+;;     local.set 0
 ;;     loop
-;;       local.get 1
+;;       local.get 0
 ;;       call $log
 ;;       i32.eqz
 ;;       br_if 0

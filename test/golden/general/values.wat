@@ -104,14 +104,14 @@
   (local.get $flag))
 ;; expect: code 38 -> 18 bytes
 ;;   (func $f (param i32) (result i32)
-;;     loop
+;;     loop (result i32)
 ;;       local.get 0
 ;;       i32.const 1
 ;;       i32.sub
 ;;       local.tee 0
 ;;       br_if 0
-;;     end
-;;     i32.const 1)
+;;       i32.const 1
+;;     end)
 
 ;; One that a live branch changes is not.
 ;; passes: propagate-constants
@@ -122,23 +122,22 @@
     (local.set $power (i32.shl (local.get $power) (i32.const 1)))
     (br_if $again (local.tee 0 (i32.sub (local.get 0) (i32.const 1)))))
   (local.get $power))
-;; expect: code 31 -> 31 bytes
+;; expect: code 31 -> 29 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     i32.const 1
 ;;     local.set 1
-;;     loop
+;;     loop (result i32)
 ;;       local.get 1
 ;;       i32.const 1
 ;;       i32.shl
-;;       local.set 1
+;;       local.tee 1
 ;;       local.get 0
 ;;       i32.const 1
 ;;       i32.sub
 ;;       local.tee 0
 ;;       br_if 0
-;;     end
-;;     local.get 1)
+;;     end)
 
 ;; A division is done once, and a product whichever way round.
 ;; passes: number-values
@@ -170,17 +169,17 @@
 ;; expect: code 23 -> 23 bytes
 ;;   (func $f (param i32 i32) (result i32)
 ;;     local.get 0
-;;     if (result i32)
+;;     if
 ;;       local.get 1
 ;;       local.get 1
 ;;       i32.mul
-;;     else
-;;       local.get 1
-;;       local.get 1
-;;       i32.mul
-;;       i32.const 1
-;;       i32.add
-;;     end)
+;;       return
+;;     end
+;;     local.get 1
+;;     local.get 1
+;;     i32.mul
+;;     i32.const 1
+;;     i32.add)
 
 ;; Loads and host calls are repeated.
 ;; passes: number-values

@@ -19,14 +19,13 @@
 (func $f (export "f") (param i32) (result i32) (local i32)
   (if (local.get 0) (then (local.set 1 (i32.const 9))))
   (local.get 1))
-;; expect: code 17 -> 14 bytes
+;; expect: code 17 -> 13 bytes
 ;;   (func $f (param i32) (result i32)
+;;     i32.const 9
 ;;     local.get 0
-;;     if (result i32)
-;;       i32.const 9
-;;     else
-;;       i32.const 0
-;;     end)
+;;     br_if 0
+;;     drop
+;;     i32.const 0)
 
 ;; A read in a loop sees the write of the round before, although it comes first.
 ;; run: f(3)
@@ -36,24 +35,22 @@
     (drop (call $log (local.get 1)))
     (local.set 1 (local.get 0))
     (br_if $again (local.tee 0 (i32.sub (local.get 0) (i32.const 1))))))
-;; expect: code 27 -> 34 bytes
+;; expect: code 27 -> 31 bytes
 ;;   (func $f (param i32)
 ;;     (local i32 i32)
 ;;     loop
+;;       local.get 0
+;;       local.set 2
 ;;       local.get 1
 ;;       call $log
 ;;       drop
-;;       local.get 0
+;;       local.get 2
 ;;       local.set 1
-;;       local.get 0
+;;       local.get 2
 ;;       i32.const 1
 ;;       i32.sub
-;;       local.tee 2
-;;       if
-;;         local.get 2
-;;         local.set 0
-;;         br 1
-;;       end
+;;       local.tee 0
+;;       br_if 0
 ;;     end)
 
 ;; A local that a handler reads after either of two calls stays a variable.
@@ -123,10 +120,10 @@
 ;; expect: code 14 -> 17 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     local.get 0
-;;     if (result i32)
+;;     if
 ;;       i32.const 5
 ;;       i32.const 1
 ;;       i32.add
-;;     else
-;;       i32.const 5
-;;     end)
+;;       return
+;;     end
+;;     i32.const 5)

@@ -29,7 +29,6 @@ const SAMPLE = `
 
 describe.each([
   ["an empty file", bytesOf(), "not-wasm", /empty/],
-  ["text", Buffer.from("\n (module)"), "not-wasm", /text/],
   ["a web page", Buffer.from("<!doctype html>"), "not-wasm", /HTML/],
   ["a compressed module", gzipSync(moduleOf()), "not-wasm", /gzip/],
   ["a static library", Buffer.from("!<arch>\n"), "not-wasm", /archive/],

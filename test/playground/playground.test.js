@@ -98,6 +98,13 @@ const linkTo = (fields) => `#v1=${deflateRawSync(JSON.stringify(fields)).toStrin
       await tab.show("Compare");
     });
 
+    step("notices results that differ, as a new object's address does", async (tab) => {
+      await tab.type("export function run(): f64[] { new Array<f64>(9); return [1.5]; }");
+      await tab.build(() => tab.press("Optimize"));
+      await tab.press("Run");
+      await tab.see(/The results differ: \d+, \d+, \d+/);
+    });
+
     step("marks a compile error in the editor", async (tab) => {
       await tab.type("export function run(): i32 {\n  return missing;\n}");
       await tab.see("Out of date");
@@ -132,6 +139,17 @@ const linkTo = (fields) => `#v1=${deflateRawSync(JSON.stringify(fields)).toStrin
       await tab.role("combobox", "Export").selectOption("trap");
       await tab.press("Run");
       await tab.see("Every build fails: unreachable");
+    });
+
+    step("names an argument or an import that it cannot supply", async (tab) => {
+      await tab.type('(module (import "host" "memory" (memory 1)) (func (export "f")))');
+      await tab.build(() => tab.press("Optimize"));
+      await tab.role("textbox", "Arguments").fill("ten");
+      await tab.press("Run");
+      await tab.see('"ten" is not a number');
+      await tab.role("textbox", "Arguments").fill("");
+      await tab.press("Run");
+      await tab.see("cannot provide the memory host.memory");
     });
 
     step("opens a dropped .wat", async (tab) => {

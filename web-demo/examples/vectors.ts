@@ -7,12 +7,12 @@ class Vector {
     public y: f64,
   ) {}
 
-  plus(other: Vector): Vector {
-    return new Vector(this.x + other.x, this.y + other.y);
+  plus(v: Vector): Vector {
+    return new Vector(this.x + v.x, this.y + v.y);
   }
 
-  times(factor: f64): Vector {
-    return new Vector(this.x * factor, this.y * factor);
+  times(k: f64): Vector {
+    return new Vector(this.x * k, this.y * k);
   }
 
   length(): f64 {

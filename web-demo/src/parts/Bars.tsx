@@ -16,14 +16,15 @@ interface Props {
 }
 
 function Verdict({ bars, format, compare }: Props) {
-  const [ours, theirs] = [bars.at(-1)?.value, bars.at(-2)];
+  const [ours, theirs] = [bars[bars.length - 1]?.value, bars[bars.length - 2]];
   if (ours === undefined) return <p class="verdict unknown">Not measured</p>;
-  const verdict = theirs?.value === undefined ? undefined : compare(ours, theirs.value);
-  if (!verdict) return <p class="verdict">{format(ours)}</p>;
+  if (theirs?.value === undefined) return <p class="verdict">{format(ours)}</p>;
+  const verdict = compare(ours, theirs.value);
+  if (!verdict) return <p class="verdict unknown">Too quick to compare</p>;
   return (
     <p class="verdict">
-      <strong class={ours < (theirs?.value ?? 0) ? "better" : ""}>{verdict}</strong>{" "}
-      <span>vs. {theirs?.variant.label.replace("Un", "un")}</span>
+      <strong class={ours < theirs.value ? "better" : ""}>{verdict}</strong>{" "}
+      <span>vs. {theirs.variant.label.replace(/^./, (first) => first.toLowerCase())}</span>
     </p>
   );
 }

@@ -8,7 +8,9 @@ import { useAnswer } from "./use-answer.js";
 /** Shows its children once the steps of the chosen function are known. */
 export function Traced({ children }: { children: (steps: Step[]) => ComponentChildren }) {
   const { value: steps, error, isPending } = useAnswer(trace.value);
-  if (!isPending) return steps ? <>{children(steps)}</> : <Empty>{error}</Empty>;
+  if (!isPending && steps?.length) return <>{children(steps)}</>;
+  if (!isPending)
+    return <Empty>{error ?? "Whittle made this function. Functions shows its code."}</Empty>;
   return (
     <Empty>
       Following the function through the passes

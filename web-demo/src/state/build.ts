@@ -83,7 +83,7 @@ async function runStages(job: Job, wanted: Draft, file?: OpenedFile): Promise<vo
     optimizer.call((api) => api.optimize(module, wanted, notify)),
   );
   const input = await job.stage("Compressing", () =>
-    optimizer.call((api) => api.describeInput(module, module.binary !== file?.bytes)),
+    optimizer.call((api) => api.describeInput(module, module.binary === file?.bytes)),
   );
   const made = { ...optimized, draft: wanted, file, module, input };
   publish(made);

@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import type { FunctionReport, Progress } from "whittle-wasm";
 import type { Step } from "../model.js";
-import { tracer } from "../workers/index.js";
+import { printer, tracer } from "../workers/index.js";
 import { analysis } from "./store.js";
 
 /** Names need not be unique, so the index is part of the key. */
@@ -33,20 +33,30 @@ export const chosen = computed(() => {
   return all.find((fn) => keyOf(fn) === chosenKey.value) ?? all.find(isOwnAndKept) ?? all[0];
 });
 
+// These two start their work only when a view reads them.
+
+export const beforeAndAfter = computed(async (): Promise<[string, string]> => {
+  const [analyzed, fn] = [analysis.value, chosen.value];
+  if (!analyzed || !fn) return ["", ""];
+  printer.interrupt();
+  return printer.call((api) =>
+    Promise.all([
+      api.print(analyzed.of.module.binary, fn.inputIndex),
+      api.print(analyzed.namedOutput, fn.outputIndex),
+    ]),
+  );
+});
+
 export const traceProgress = signal<number>();
 
-/** Costs a whole run of the optimizer, but starts only when a view reads it. */
-export const trace = computed((): Promise<Step[]> => {
+/** Costs a whole run of the optimizer. Empty for a function that Whittle made. */
+export const trace = computed(async (): Promise<Step[]> => {
   const [analyzed, fn] = [analysis.value, chosen.value];
-  if (!analyzed || !fn) return Promise.resolve([]);
+  if (!analyzed || fn?.inputIndex === undefined) return [];
   const { module, draft } = analyzed.of;
   const notify = proxy(({ fraction }: Progress) => {
     traceProgress.value = fraction;
   });
   tracer.interrupt();
-  return tracer.call((api) =>
-    fn.inputIndex === undefined
-      ? api.print(analyzed.namedOutput, fn.outputIndex ?? 0)
-      : api.trace(module, draft, fn, notify),
-  );
+  return tracer.call((api) => api.trace(module, draft, fn, notify));
 });

@@ -2,12 +2,22 @@ import { useState } from "preact/hooks";
 import type { FunctionReport } from "whittle-wasm";
 import { formatCount } from "../format.js";
 import { Diff } from "../parts/Diff.js";
+import { Empty } from "../parts/Empty.js";
 import { Segments } from "../parts/Segments.js";
-import { Traced } from "../parts/Traced.js";
-import { chosen, chosenKey, functions, keyOf, labelOf, sizeOf } from "../state/inspection.js";
+import { useAnswer } from "../parts/use-answer.js";
+import {
+  beforeAndAfter,
+  chosen,
+  chosenKey,
+  functions,
+  keyOf,
+  labelOf,
+  sizeOf,
+} from "../state/inspection.js";
 
 const MAX_LISTED = 200;
 const MODES = ["Diff", "Before", "After"] as const;
+type Mode = (typeof MODES)[number];
 
 function describeSizes({ inputIndex, outputIndex, bytesBefore, bytesAfter }: FunctionReport) {
   const before = inputIndex === undefined ? "new" : formatCount(bytesBefore);
@@ -66,8 +76,21 @@ function List() {
   );
 }
 
+function Listing({ mode }: { mode: Mode }) {
+  const { value, error, isPending } = useAnswer(beforeAndAfter.value);
+  if (isPending || !value) return <Empty>{isPending ? "Printing…" : error}</Empty>;
+  const [before, after] = value;
+  if (mode === "Diff") return <Diff before={before} after={after} />;
+  const text = mode === "Before" ? before : after;
+  return text ? (
+    <Diff before={text} after={text} />
+  ) : (
+    <Empty>That module has no such function.</Empty>
+  );
+}
+
 export function Functions({ fn }: { fn: FunctionReport }) {
-  const [mode, setMode] = useState<(typeof MODES)[number]>("Diff");
+  const [mode, setMode] = useState<Mode>("Diff");
   return (
     <div class="split">
       <List />
@@ -76,18 +99,7 @@ export function Functions({ fn }: { fn: FunctionReport }) {
           <h3 class="mono grow">{labelOf(fn)}</h3>
           <Segments label="Show" options={MODES} value={mode} onChange={setMode} />
         </div>
-        <Traced>
-          {(steps) => {
-            const before = fn.inputIndex === undefined ? "" : (steps[0]?.text ?? "");
-            const after = fn.outputIndex === undefined ? "" : (steps.at(-1)?.text ?? "");
-            return (
-              <Diff
-                before={mode === "After" ? after : before}
-                after={mode === "Before" ? before : after}
-              />
-            );
-          }}
-        </Traced>
+        <Listing mode={mode} />
       </div>
     </div>
   );

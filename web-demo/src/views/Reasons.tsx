@@ -56,8 +56,12 @@ export function Reasons() {
   const library = places.value.filter(({ isLibrary }) => isLibrary);
   return (
     <div class="reasons">
-      <h2>What stayed in your loops, and why</h2>
-      {own.length > 0 ? <List entries={own} /> : <p class="card good">Nothing costly is left.</p>}
+      <h2>What stayed in your code, and why</h2>
+      {own.length > 0 ? (
+        <List entries={own} />
+      ) : (
+        <p class="card good">Nothing costly is left in a loop.</p>
+      )}
       {library.length > 0 && (
         <details>
           <summary>

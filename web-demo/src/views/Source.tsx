@@ -1,6 +1,6 @@
 import { Editor } from "../editor/Editor.js";
 import { EXAMPLES } from "../examples.js";
-import { formatBytes, formatCount } from "../format.js";
+import { formatBytes, formatCount, plural } from "../format.js";
 import { LEVELS } from "../model.js";
 import { Icon } from "../parts/Icon.js";
 import { Segments } from "../parts/Segments.js";
@@ -43,7 +43,8 @@ function FileCard({ file }: { file: OpenedFile }) {
       <Icon name="file" />
       <h3 class="mono">{file.name}</h3>
       <p>
-        {formatBytes(file.bytes.length)} · exported functions: {formatCount(exports.length)}
+        {formatBytes(file.bytes.length)} · {formatCount(exports.length)} exported{" "}
+        {plural(exports.length, "function")}
       </p>
       <ul aria-label="Features">
         {features.map((feature) => (

@@ -36,7 +36,8 @@ export function diffRows(before: string, after: string): Row[] {
   const changes = diffArrays(oldLines, newLines, { comparator, maxEditLength: MAX_EDITS });
   if (!changes) {
     const halves = [rowsOf("removed", oldLines), rowsOf("added", newLines)];
-    return halves.flatMap((rows) => shorten(rows, MAX_ROWS / 2));
+    const note: Row = { kind: "gap", text: "Too different to align: the old code, then the new" };
+    return [note, ...halves.flatMap((rows) => shorten(rows, MAX_ROWS / 2))];
   }
   const rows = changes.flatMap(({ added, removed, value }) =>
     added || removed ? rowsOf(added ? "added" : "removed", value) : fold(rowsOf("same", value)),

@@ -39,7 +39,7 @@ const clip = (line: string) =>
 
 function readBlock(text: string): Block {
   const [header = "", ...body] = text.trimEnd().split("\n");
-  const targets = body.at(-1)?.split(" -> ")[1] ?? "";
+  const targets = body[body.length - 1]?.split(" -> ")[1] ?? "";
   const lines = [header.replace(/:( cold)?$/, ""), ...body].map((line) => clip(line.trim()));
   const hidden = lines.length - MAX_LINES + 1;
   if (hidden > 1) lines.splice(MAX_LINES - 3, hidden, `… ${hidden} more`);

@@ -12,7 +12,8 @@ import RunnerWorker from "./runner.js?worker";
 
 export const compiler = new WorkerClient<CompilerApi>(() => new CompilerWorker());
 export const optimizer = new WorkerClient<OptimizerApi>(() => new OptimizerWorker());
-/** A second optimizer, so that choosing another function does not stop a build. */
+// More optimizers, so that each can be interrupted without the others.
+export const printer = new WorkerClient<OptimizerApi>(() => new OptimizerWorker());
 export const tracer = new WorkerClient<OptimizerApi>(() => new OptimizerWorker());
 export const runner = new WorkerClient<RunnerApi>(() => new RunnerWorker());
 export const layout = new WorkerClient<LayoutApi>(() => new LayoutWorker());

@@ -47,9 +47,9 @@ async function exportedFunctions(binary: Bytes): Promise<string[]> {
 }
 
 /** The input to compare with. Names that the playground itself asked for must not count. */
-async function describeInput({ binary }: InputModule, dropNames: boolean) {
-  if (dropNames) ({ binary } = await run(binary, { level: "O0" }));
-  return withGzippedSize({ kind: "input", label: "Unoptimized", binary });
+async function describeInput(module: InputModule, isWasmFile: boolean) {
+  const { binary } = isWasmFile ? module : await run(module.binary, { level: "O0" });
+  return withGzippedSize({ kind: "input", label: isWasmFile ? "Original" : "Unoptimized", binary });
 }
 
 /** The run that is timed and downloaded. It measures nothing else. */
@@ -88,9 +88,12 @@ async function trace(
   return stepsOf(module.binary, inputIndex, { ...options, dump: [...STAGES, ...passes] });
 }
 
-/** One function of a module, as it stands. */
-const print = (binary: Bytes, index: number) =>
-  stepsOf(binary, index, { level: "O0", dump: ["write"] });
+/** One function of a module, as it stands. Empty if it is not in the module. */
+async function print(binary: Bytes, index: number | undefined): Promise<string> {
+  if (index === undefined) return "";
+  const [step] = await stepsOf(binary, index, { level: "O0", dump: ["read"] });
+  return step?.text ?? "";
+}
 
 const api = { describeInput, optimize, analyze, trace, print };
 export type OptimizerApi = typeof api;

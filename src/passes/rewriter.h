@@ -9,7 +9,8 @@
 
 namespace whittle {
 
-// Applies a rule's outcome to the current instruction. Each way returns true, for the rule to return.
+// Applies a rule's outcome to the current instruction. Each way returns true, for the rule to
+// return.
 class Rewriter {
  public:
   Rewriter(Function& fn, Goal goal) : fn(fn), goal(goal), useCounts_(countUses(fn)) {}
@@ -30,7 +31,9 @@ class Rewriter {
     fn.rewrite(value, instr, operands);
     return true;
   }
-  bool become(Op op, std::initializer_list<Value> operands) { return become(Instr::of(op), operands); }
+  bool become(Op op, std::initializer_list<Value> operands) {
+    return become(Instr::of(op), operands);
+  }
   bool setOperand(u32 index, Value operand) {
     fn.setOperand(value, index, operand);
     return true;

@@ -4,7 +4,8 @@
 
 namespace whittle {
 
-// Gathers the report. It is made before any pass runs, to remember the functions that passes remove.
+// Gathers the report. It is made before any pass runs, to remember the functions that passes
+// remove.
 class ReportBuilder {
  public:
   explicit ReportBuilder(const Module& input);

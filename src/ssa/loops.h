@@ -6,7 +6,8 @@ namespace whittle {
 
 using Loop = Id<struct LoopTag>;
 
-// The loop nesting forest of an ordered function. A loop's id is below those of the loops inside it.
+// The loop nesting forest of an ordered function. A loop's id is below those of the loops inside
+// it.
 class Loops {
  public:
   Loops() = default;

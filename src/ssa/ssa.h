@@ -20,8 +20,8 @@ void promoteVariables(Function& fn, Context& context);
 void verify(Function& fn);
 std::string dump(const Function& fn);
 
-// Marks the blocks that lead only to a trap, a throw, a cold function or other cold blocks, the pads,
-// and the blocks that only cold blocks reach.
+// Marks the blocks that lead only to a trap, a throw, a cold function or other cold blocks, the
+// pads, and the blocks that only cold blocks reach.
 void markColdBlocks(Function& fn, const Program& program);
 
 // About the bytes that an instruction, or an ordered function, will take as stack code.
@@ -31,8 +31,9 @@ Footprint measureFootprint(const Function& fn);
 
 // Whether inlineCall can handle this direct call.
 bool canInline(const Function& fn, Value call, const Function& callee);
-// Replaces the call with a copy of the callee, which must be ordered and free of copies. What followed
-// the call moves to the returned block. The call's roots pass to the copied calls that may collect.
+// Replaces the call with a copy of the callee, which must be ordered and free of copies. What
+// followed the call moves to the returned block. The call's roots pass to the copied calls that may
+// collect.
 Block inlineCall(Function& fn, Value call, const Function& callee);
 
 // Copies blocks within a function or between two.
@@ -42,8 +43,8 @@ class Cloner {
 
   // Copies the blocks, which are listed with definitions before uses, and puts them after `after`
   // in program order. Edges within the set join the copies, and edges that leave it are copied too;
-  // none enters it. A parameter mapped beforehand gets no copy. Returns the last block made. Each call
-  // overwrites the mappings of its blocks, so one Cloner can make many copies.
+  // none enters it. A parameter mapped beforehand gets no copy. Returns the last block made. Each
+  // call overwrites the mappings of its blocks, so one Cloner can make many copies.
   Block clone(std::span<const Block> blocks, Block after);
 
   void map(Value original, Value copy) { presets_.push_back({original, copy}); }

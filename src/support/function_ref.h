@@ -13,7 +13,8 @@ template <typename Return, typename... Args>
 class FunctionRef<Return(Args...)> {
  public:
   template <typename Callable>
-    requires(!std::is_same_v<Callable, FunctionRef> && std::is_invocable_v<const Callable&, Args...>)
+    requires(!std::is_same_v<Callable, FunctionRef> &&
+             std::is_invocable_v<const Callable&, Args...>)
   FunctionRef(const Callable& callable)
       : callable_(&callable), invoke_([](const void* target, Args... args) -> Return {
           return (*static_cast<const Callable*>(target))(std::forward<Args>(args)...);

@@ -13,8 +13,8 @@
 
 namespace whittle {
 
-// Decodes and validates, or throws Error. `mappings` is that field of the input's source map. Custom
-// sections that rewriting would leave stale are dropped, with a warning for each kind.
+// Decodes and validates, or throws Error. `mappings` is that field of the input's source map.
+// Custom sections that rewriting would leave stale are dropped, with a warning for each kind.
 Module readModule(std::span<const u8> bytes, const std::optional<std::string>& mappings,
                   Workers& workers, std::vector<std::string>& warnings);
 

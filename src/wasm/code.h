@@ -78,8 +78,8 @@ struct Code {
 
   // Parameters first.
   std::vector<Type> locals;
-  // Ends with the body's own `end`. `else`, `catch`, `catch_all` and `end` carry no label. The label
-  // of `delegate` and `rethrow` is an id like any other.
+  // Ends with the body's own `end`. `else`, `catch`, `catch_all` and `end` carry no label. The
+  // label of `delegate` and `rethrow` is an id like any other.
   std::vector<Instr> instrs;
   // Immediates that do not fit an Instr. No two instructions share an entry.
   std::vector<u32> pool;

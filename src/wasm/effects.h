@@ -44,8 +44,8 @@ inline constexpr Effects kObservable = kWritesState | Effect::WritesLocal | Effe
                                        Effect::Throws | Effect::Diverges | Effect::Host |
                                        Effect::Collects | Effect::Branches;
 
-// The effects that an instruction with `effects` may not change places with. Two traps may swap, but
-// a trap crosses no visible write and no other way of leaving.
+// The effects that an instruction with `effects` may not change places with. Two traps may swap,
+// but a trap crosses no visible write and no other way of leaving.
 constexpr Effects conflictsOf(Effects effects) {
   constexpr Effects kReads = kReadsState | Effect::ReadsLocal;
   constexpr Effects kWrites = kWritesState | Effect::WritesLocal;
@@ -65,6 +65,8 @@ constexpr Effects conflictsOf(Effects effects) {
   return result;
 }
 
-constexpr bool conflicts(Effects first, Effects second) { return conflictsOf(first).hasAny(second); }
+constexpr bool conflicts(Effects first, Effects second) {
+  return conflictsOf(first).hasAny(second);
+}
 
 }  // namespace whittle

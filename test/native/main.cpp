@@ -26,13 +26,18 @@ std::vector<std::string> splitList(const char* list) {
 }
 
 Command parseCommand(int argc, char** argv) {
-  constexpr option kFlags[] = {
-      {"passes", required_argument, nullptr, 'p'},  {"skip", required_argument, nullptr, 'k'},
-      {"dump", required_argument, nullptr, 'd'},    {"dump-function", required_argument, nullptr, 'f'},
-      {"threads", required_argument, nullptr, 't'}, {"json", required_argument, nullptr, 'j'},
-      {"features", required_argument, nullptr, 'F'}, {"keep-allocator", no_argument, nullptr, 'a'},
-      {"stats", no_argument, nullptr, 's'},         {"explain", no_argument, nullptr, 'e'},
-      {"verify", no_argument, nullptr, 'v'},        {}};
+  constexpr option kFlags[] = {{"passes", required_argument, nullptr, 'p'},
+                               {"skip", required_argument, nullptr, 'k'},
+                               {"dump", required_argument, nullptr, 'd'},
+                               {"dump-function", required_argument, nullptr, 'f'},
+                               {"threads", required_argument, nullptr, 't'},
+                               {"json", required_argument, nullptr, 'j'},
+                               {"features", required_argument, nullptr, 'F'},
+                               {"keep-allocator", no_argument, nullptr, 'a'},
+                               {"stats", no_argument, nullptr, 's'},
+                               {"explain", no_argument, nullptr, 'e'},
+                               {"verify", no_argument, nullptr, 'v'},
+                               {}};
   Command command;
   Options& options = command.options;
   for (int flag = 0; (flag = getopt_long(argc, argv, "o:O:gS", kFlags, nullptr)) != -1;) {
@@ -77,11 +82,13 @@ void printReport(const Report& report, bool explain) {
   }
   for (size_t i = 0; i < kSubjectCount && !report.passes.empty(); ++i) {
     if (report.removed[i] == 0) continue;
-    std::printf("removed %s: %u\n", std::string(nameOf(static_cast<Subject>(i))).c_str(), report.removed[i]);
+    std::printf("removed %s: %u\n", std::string(nameOf(static_cast<Subject>(i))).c_str(),
+                report.removed[i]);
   }
   for (const FunctionReport& function : report.functions) {
     if (explain) {
-      std::printf("%7u -> %7u %s\n", function.bytesBefore, function.bytesAfter, function.name.c_str());
+      std::printf("%7u -> %7u %s\n", function.bytesBefore, function.bytesAfter,
+                  function.name.c_str());
     }
     for (const RemarkReport& remark : function.remarks) {
       if (!explain && remark.subject != Subject::Budget) continue;
@@ -94,13 +101,15 @@ void printReport(const Report& report, bool explain) {
 void run(const Command& command) {
   const Result result = optimize(readFile(command.input), command.options);
   const std::string binary(result.binary.begin(), result.binary.end());
-  if (!command.output.empty()) writeFile(command.output, command.options.text ? result.text : binary);
+  if (!command.output.empty())
+    writeFile(command.output, command.options.text ? result.text : binary);
   if (!command.json.empty()) {
     writeFile(command.json, toJson(result));
     return;
   }
   for (const Dump& dump : result.dumps) {
-    std::printf(";; %s after %s\n%s\n", dump.function.c_str(), dump.pass.c_str(), dump.text.c_str());
+    std::printf(";; %s after %s\n%s\n", dump.function.c_str(), dump.pass.c_str(),
+                dump.text.c_str());
   }
   if (command.output.empty()) std::printf("%s", result.text.c_str());
   for (const std::string& warning : result.warnings) std::printf("warning: %s\n", warning.c_str());

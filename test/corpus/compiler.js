@@ -2,7 +2,6 @@
 // Its source is recovered from the npm package.
 
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { packageFolder, RELEASES } from "../harness/asc.js";
@@ -83,8 +82,8 @@ export function compilerProgram() {
 
 /** Points a built compiler's bindings at asc's own Binaryen, so that `asc --wasm` can load them. */
 export function linkCompiler(bindingsFile) {
-  const binaryen = createRequire(`${ascPackage}/`)
-    .resolve.paths("binaryen")
+  // Not by require.resolve: under Jest that finds the checkout's own, newer Binaryen.
+  const binaryen = [path.join(ascPackage, "node_modules"), path.dirname(ascPackage)]
     .map((folder) => path.join(folder, "binaryen/index.js"))
     .find((file) => fs.existsSync(file));
   const text = fs.readFileSync(bindingsFile, "utf8");

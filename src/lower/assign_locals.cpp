@@ -12,7 +12,7 @@ namespace {
 // Later locals are reused only once their last value is dead.
 constexpr u32 kMaxLocalsProbed = 96;
 // How many ranges a local's set may have to shift to take in a web before it counts as full.
-constexpr u32 kMaxRangesAhead = 256;
+constexpr i32 kMaxRangesAhead = 256;
 
 // The locals of one type.
 class LocalPool {

@@ -52,8 +52,11 @@ export default class WhittleTransform {
     if (binaryen && program.options && levelOf(program.options)) void this.load();
   }
 
-  afterParse(): void {
+  afterParse(): Promise<void> | undefined {
     this.settings = explained(() => this.readSettings());
+    // The engine needs a turn of the event loop to start compiling the core on other threads, and
+    // asc gives it none before `afterCompile`.
+    return this.loading && new Promise((resolve) => setTimeout(resolve));
   }
 
   afterCompile(module: unknown): Promise<void> | undefined {

@@ -18,6 +18,7 @@ export interface TransformOptions extends Omit<Options, "sourceMap" | "sourceMap
 }
 
 const FLAGS = [...LEVEL_FLAGS, ...PASS_FLAGS, ...REPORT_FLAGS];
+const COMPILE_START_MS = 8;
 const EMPTY_MODULE = Uint8Array.of(0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 
 /** asc prints an error's stack, which would bury the message. */
@@ -54,9 +55,9 @@ export default class WhittleTransform {
 
   afterParse(): Promise<void> | undefined {
     this.settings = explained(() => this.readSettings());
-    // The engine needs a turn of the event loop to start compiling the core on other threads, and
+    // The engine needs a few turns of the event loop to start compiling the core on other threads, and
     // asc gives it none before `afterCompile`.
-    return this.loading && new Promise((resolve) => setTimeout(resolve));
+    return this.loading && new Promise((resolve) => setTimeout(resolve, COMPILE_START_MS));
   }
 
   afterCompile(module: unknown): Promise<void> | undefined {

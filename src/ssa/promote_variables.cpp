@@ -12,6 +12,8 @@ namespace whittle {
 namespace {
 
 constexpr u64 kPromotionStepsPerValue = 48;
+// Every later pass pays for an argument too.
+constexpr u64 kStepsPerArgument = 8;
 constexpr u64 kFreePromotionSteps = 1 << 14;
 constexpr u64 kFrontierEntriesPerBlock = 24;
 
@@ -196,6 +198,7 @@ class Promoter {
     const Type type = fn_.variables()[variable_];
     for (const Block join : joins_) {
       placeholders_.resize(fn_.predecessors(join).size());
+      spend(kStepsPerArgument * placeholders_.size());
       facts_[join].param = fn_.addParam(join, type, placeholders_);
     }
     for (const Block join : joins_) {

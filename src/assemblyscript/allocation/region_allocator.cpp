@@ -11,7 +11,7 @@
 // it frees each run of adjacent ones as one block.
 //
 // A small heap also starts its next collection later, while the memory that it already has lasts.
-// It then finishes a collection rather than grow.
+// Once started, a collection goes on in the runtime's own steps.
 //
 // Needs a runtime that reports no single allocation or free, to a finalizer or to tracing.
 
@@ -34,8 +34,6 @@ constexpr u32 kMinRegionBytes = 256;
 constexpr u32 kRegionStubBytes = kBlockAlignment;
 // Postponing a collection beyond this would push new objects out of the processor's cache.
 constexpr u32 kMaxPostponedBytes = 1 << 18;
-// Only a heap below this size finishes a collection at once, which bounds the pause.
-constexpr u32 kSmallHeapBytes = 1 << 20;
 // In the collector's units of work, of which it does 2,048 at a time by default.
 constexpr u32 kSweptRunCost = 10;
 constexpr u32 kMaxSweepCost = 1024;
@@ -43,8 +41,6 @@ constexpr u32 kMaxSweepCost = 1024;
 // Within what TLSF can search for.
 constexpr u32 kMaxSearchedBytes = 1 << 28;
 constexpr u32 kPageBytes = 1 << 16;
-
-Word threeQuartersOf(Word bytes) { return bytes - (bytes >> 2); }
 
 Word blockBytesFor(Word objectBytes) {
   return (objectBytes + (kBlockInfoBefore + kBlockAlignment - 1)) & ~(kBlockAlignment - 1);
@@ -163,25 +159,6 @@ class RegionAllocator {
     code.finish();
   }
 
-  // Finishes a small heap's collection if an object would not fit otherwise. The threshold is twice
-  // what last survived, so a heap that is nearly all live grows instead.
-  void collectRatherThanGrow(Routine& code, Word size) {
-    const Word total = code.global(parts_.total);
-    const Word mayHaveGarbage = total >= threeQuartersOf(code.global(parts_.threshold));
-    const Word root = code.global(parts_.root);
-    code.when(root, [&] {
-      code.when(mayHaveGarbage & (total < kSmallHeapBytes), [&] {
-        const Word bytes = blockBytesFor(code.min(size, kMaxSearchedBytes));
-        code.when(code.call(parts_.searchBlock, {root, bytes}) == 0, [&] {
-          code.loop([&] {
-            code.call(parts_.interrupt);
-            code.stopIf(code.global(parts_.state) == kCollectorIdle);
-          });
-        });
-      });
-    });
-  }
-
   // renewRegion(size): whether it found a region with room for such an object.
   void writeRenewRegion() {
     Routine code(program_, renewRegion_);
@@ -236,7 +213,6 @@ class RegionAllocator {
   void moveOriginalNew() {
     Routine code(program_, newInOwnBlock_);
     code.call(pace_);
-    if (parts_.mayPostpone) collectRatherThanGrow(code, code.param(0));
     const Word object = code.call(runtime_.newObject, {code.param(0), code.param(1)});
     code.leave(object);
     code.finish();

@@ -51,12 +51,6 @@ describe("the region allocator", () => {
     expect(addresses.size > 100).toBe(postpones);
   });
 
-  test("collects a small heap rather than grow it", async () => {
-    const exports = instantiate((await build()).binary);
-    for (let i = 0; i < 5000; i++) exports.__new(i % 50 === 0 ? 12_000 : 100, 1);
-    expect(pagesOf(exports)).toBe(1);
-  });
-
   test("gives the region back before memory runs out", async () => {
     const { original, binary } = await build({ flags: ["--maximumMemory", "1"] });
     const fits = (bytes, size) => outcomeOf(() => instantiate(bytes).blockAfterObject(size)) === 1;

@@ -110,16 +110,6 @@ class FreshParents {
   u32 steps_;
 };
 
-u32 addBarrierLimit(Module& module, const Runtime& runtime) {
-  Global limit;
-  limit.name = "~barrier_limit";
-  limit.type = Type::I32;
-  limit.isMutable = true;
-  limit.initializer = {Instr::of(Op::I32Const, runtime.heapBase)};
-  module.globals.push_back(std::move(limit));
-  return static_cast<u32>(module.globals.size() - 1);
-}
-
 // Makes the limit follow the collector's state.
 void maintainLimit(Function& fn, u32 limit, const Runtime& runtime) {
   forEachInst(fn, [&](Value set) {
@@ -187,7 +177,7 @@ void inlineBarriers(Program& program, const CallGraph& /*graph*/) {
   if (runtime == nullptr || runtime->link == kNone ||
       program.summaries[runtime->link].callCount == 0)
     return;
-  const u32 limit = addBarrierLimit(program.module, *runtime);
+  const u32 limit = addWordGlobal(program.module, "~barrier_limit", runtime->heapBase);
   forEachLiveBody(program, [&](Function& fn) {
     maintainLimit(fn, limit, *runtime);
     for (const Value barrier : findBarriers(fn, *runtime)) {

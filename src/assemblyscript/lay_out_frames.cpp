@@ -6,6 +6,7 @@
 // edge into a slot's join. An object that stays in a slot after that stays alive by it.
 
 #include <algorithm>
+#include <atomic>
 
 #include "assemblyscript/frame_plan.h"
 #include "assemblyscript/stack_helpers.h"
@@ -146,8 +147,7 @@ class FrameWriter {
       if (root.action == Root::Action::Store) store(point.call, root.value, root.slot);
     }
     if (pushed.empty()) return;
-    Value next = fn_.next(point.call);
-    while (fn_.op(next) == Op::Result) next = fn_.next(next);
+    const Value next = afterResults(fn_, point.call);
     const Value bytes = fn_.i32(static_cast<u32>(pushed.size()) * kSlotBytes);
     Value address;
     if (isSmall_ || fn_.isCold(fn_.blockOf(point.call))) {
@@ -197,12 +197,16 @@ void layOutFrames(Program& program, const CallGraph& graph) {
   const std::vector<u8> mayRecurse = findPathsToRecursion(program, graph);
   const u32 count = program.functionCount();
   const StackHelpers helpers(program);
+  std::atomic<bool> hasFrames = false;
   program.workers.forEach(count, [&](u32 function) {
     Function* fn = liveBody(program, function);
     if (fn == nullptr) return;
     Context context(program, *fn);
-    FrameWriter(*fn, context, helpers, planFrame(*fn, context, mayRecurse)).write();
+    FramePlan plan = planFrame(*fn, context, mayRecurse);
+    if (!plan.roots.empty()) hasFrames = true;
+    FrameWriter(*fn, context, helpers, std::move(plan)).write();
   });
+  guardHostEntries(program, hasFrames);
   program.runtime->hasLiftedFrames = false;
   // The collector now reads a stack pointer and slots that the program writes.
   clearDeclaredEffects(program);

@@ -64,8 +64,8 @@ class FramePlanner {
       }
       const bool isDeep = fn_.op(call) != Op::Call || mayRecurse_[fn_.instr(call).a] != 0;
       if (isDeep) point.slotLimit = std::max(inputSlots, point.rootCount);
-    } else if (fn_.isCallTo(call, runtime_.abort)) {
-      // The message and the file name.
+    } else if (fn_.isCallTo(call, runtime_.abort) && !isFinalAbort(context_.program, fn_, call)) {
+      // The message and the file name. guardHostEntries holds those of a final abort.
       for (const Value text : fn_.operands(call).first(2)) {
         if (!fn_.isConstant(text)) add(text);
       }

@@ -28,6 +28,18 @@ inline bool isPermanent(const Function& fn, Value value, const Runtime& runtime)
   return fn.op(value) == Op::I32Const && runtime.isPermanent(fn.instr(value).a);
 }
 
+// A call to `abort` after which no caller goes on, and which is therefore no GC point.
+inline bool isFinalAbort(const Program& program, const Function& fn, Value call) {
+  return fn.isCallTo(call, program.runtime->abort) && !isGcPoint(program, fn, call) &&
+         fn.op(fn.next(call)) == Op::Unreachable;
+}
+
+inline Value afterResults(const Function& fn, Value call) {
+  Value next = fn.next(call);
+  while (fn.op(next) == Op::Result) next = fn.next(next);
+  return next;
+}
+
 // The body of a function that may still run, else null.
 inline Function* liveBody(const Program& program, u32 function) {
   return program.summaries[function].isLive ? program.body(function) : nullptr;
@@ -39,5 +51,8 @@ std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& gr
 // Adds the function that reports an overflow and the one that pops a frame. The latter also shows
 // the general passes, while frames are lifted, that the stack pointer is no constant.
 void addStackFunctions(Program& program);
+
+// Follows the layout of frames; see host_entries.cpp.
+void guardHostEntries(Program& program, bool hasFrames);
 
 }  // namespace whittle

@@ -25,6 +25,15 @@ u32 findGlobal(const Module& module, std::string_view name) {
   return findByName(module.globals, name);
 }
 
+u32 addWordGlobal(Module& module, std::string name, u32 initialValue) {
+  Global& global = module.globals.emplace_back();
+  global.name = std::move(name);
+  global.type = Type::I32;
+  global.isMutable = true;
+  global.initializer = {Instr::of(Op::I32Const, initialValue)};
+  return static_cast<u32>(module.globals.size() - 1);
+}
+
 void pinFunction(Program& program, u32 function) {
   if (function == kNone || program.directives[function].isPinned) return;
   program.directives[function].isPinned = true;

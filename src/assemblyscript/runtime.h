@@ -70,6 +70,9 @@ inline Runtime* runtimeOf(const Program& program, RuntimeKind kind) {
 u32 findFunction(const Module& module, std::string_view name);
 u32 findGlobal(const Module& module, std::string_view name);
 
+// A mutable i32.
+u32 addWordGlobal(Module& module, std::string name, u32 initialValue = 0);
+
 // Pins a function, if it exists, until releaseRuntime, which also clears its declared effects.
 void pinFunction(Program& program, u32 function);
 

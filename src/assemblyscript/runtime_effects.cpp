@@ -8,7 +8,7 @@
 //   - the program does not look at the size of memory, which __new may change.
 //
 // A call to `abort` that is followed by `unreachable` is no GC point: none of its callers goes on.
-// layOutFrames keeps its message alive.
+// guardHostEntries keeps its message alive.
 
 #include "assemblyscript/recognition.h"
 #include "ssa/emitter.h"

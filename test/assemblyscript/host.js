@@ -15,9 +15,10 @@ function readString({ buffer }, address) {
 export class Abort extends Error {}
 
 /** Returns the exports. `host` has the imports of the module "host". */
-export function instantiate(binary, host = {}) {
+export function instantiate(binary, host = {}, beforeAbort = undefined) {
   const env = {
     abort(message) {
+      beforeAbort?.();
       throw new Abort(readString(exports.memory, message));
     },
     seed: () => 1,

@@ -45,7 +45,7 @@ void markDepthFirst(Program& program, const HeapParts& parts) {
   Function& step = *program.body(parts.step);
   const Value scan = findSingleScan(step, parts);
   if (!scan) return;
-  const u32 scanned = addWordGlobal(program, "~whittle/scanned");
+  const u32 scanned = addWordGlobal(program.module, "~whittle/scanned");
   Emitter before(step, scan);
   before.setGlobal(scanned, before.getGlobal(parts.iter));
   Emitter(step, step.next(scan)).setGlobal(scanned, step.i32(0));

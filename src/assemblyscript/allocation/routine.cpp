@@ -92,15 +92,6 @@ void Routine::leave(Word result) {
   block_ = {};
 }
 
-u32 addWordGlobal(Program& program, std::string name) {
-  Global& global = program.module.globals.emplace_back();
-  global.name = std::move(name);
-  global.type = Type::I32;
-  global.isMutable = true;
-  global.initializer = {zeroOf(Type::I32)};
-  return static_cast<u32>(program.module.globals.size() - 1);
-}
-
 u32 addRoutine(Program& program, std::string name, u32 paramCount, u32 resultCount) {
   const std::vector<Type> params(paramCount, Type::I32);
   const std::vector<Type> results(resultCount, Type::I32);

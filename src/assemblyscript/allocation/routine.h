@@ -80,8 +80,6 @@ class Routine {
   Block rest_, loopExit_;
 };
 
-// Adds a mutable i32 global that starts at 0.
-u32 addWordGlobal(Program& program, std::string name);
 // Adds a function with i32 parameters and at most one result.
 u32 addRoutine(Program& program, std::string name, u32 paramCount, u32 resultCount);
 

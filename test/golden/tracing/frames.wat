@@ -44,9 +44,11 @@
   (call $abort (i32.const 0) (i32.const 0) (i32.const 3) (i32.const 3))
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 289 -> 360 bytes
+;; expect: code 289 -> 372 bytes
 ;;   (func $f
 ;;     (local i32 i32)
+;;     global.get $~host_top
+;;     global.set $~lib/memory/__stack_pointer
 ;;     i32.const 5
 ;;     call $box
 ;;     local.set 0
@@ -89,9 +91,11 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (i32.load (i32.xor (local.get $inside) (i32.const 1))))
-;; expect: code 300 -> 309 bytes
+;; expect: code 300 -> 314 bytes
 ;;   (func $f (result i32)
 ;;     (local i32 i32)
+;;     i32.const 1072
+;;     global.set $~lib/memory/__stack_pointer
 ;;     i32.const 5
 ;;     call $box
 ;;     local.set 0
@@ -139,9 +143,11 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 12)))
   (i32.add (i32.load (local.get $a)) (i32.load (local.get $b))))
-;; expect: code 321 -> 327 bytes
+;; expect: code 321 -> 332 bytes
 ;;   (func $f (result i32)
 ;;     (local i32 i32 i32)
+;;     i32.const 1072
+;;     global.set $~lib/memory/__stack_pointer
 ;;     i32.const 5
 ;;     call $box
 ;;     local.set 0
@@ -192,9 +198,11 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (i32.load (local.get $a)))
-;; expect: code 295 -> 308 bytes
+;; expect: code 295 -> 313 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
+;;     i32.const 1072
+;;     global.set $~lib/memory/__stack_pointer
 ;;     i32.const 5
 ;;     call $box
 ;;     local.set 1
@@ -247,7 +255,7 @@
   (call $f (local.get $a))
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 329 -> 310 bytes
+;; expect: code 329 -> 315 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     call $collect
 ;;     local.get 0
@@ -270,7 +278,7 @@
 (func $forward (param $a i32) (result i32) (call $f (local.get $a)))
 (func (export "run") (result i32)
   (call_indirect (param i32) (result i32) (call $box (i32.const 5)) (i32.const 0)))
-;; expect: code 303 -> 316 bytes
+;; expect: code 303 -> 321 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     global.get $~lib/memory/__stack_pointer
@@ -313,9 +321,11 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (local.get $n))
-;; expect: code 297 -> 317 bytes
+;; expect: code 297 -> 322 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
+;;     i32.const 1072
+;;     global.set $~lib/memory/__stack_pointer
 ;;     global.get $~lib/memory/__stack_pointer
 ;;     i32.const 4
 ;;     i32.sub
@@ -366,9 +376,11 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
   (i32.sub (i32.load (local.get $best)) (i32.load (local.get $current))))
-;; expect: code 317 -> 337 bytes
+;; expect: code 317 -> 342 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32 i32 i32)
+;;     i32.const 1072
+;;     global.set $~lib/memory/__stack_pointer
 ;;     global.get $~lib/memory/__stack_pointer
 ;;     i32.const 8
 ;;     i32.sub
@@ -415,33 +427,17 @@
 
 ;; An abort's message is kept alive, in case the host allocates before reading it.
 ;; run: f(0) throws
-;; has: __stack_pointer
+;; has: call $~abort_with_message
 (func $f (export "f") (param $message i32)
   (call $abort (local.get $message) (i32.const 0) (i32.const 3) (i32.const 3))
   (unreachable))
-;; expect: code 256 -> 123 bytes
+;; expect: code 256 -> 166 bytes
 ;;   (func $f (param i32)
-;;     (local i32)
-;;     global.get $~lib/memory/__stack_pointer
-;;     i32.const 4
-;;     i32.sub
-;;     local.tee 1
-;;     i32.const 1024
-;;     i32.ge_s
-;;     if
-;;       local.get 1
-;;       global.set $~lib/memory/__stack_pointer
-;;       local.get 1
-;;       local.get 0
-;;       i32.store
-;;       local.get 0
-;;       i32.const 0
-;;       i32.const 3
-;;       i32.const 3
-;;       call $abort
-;;       unreachable
-;;     end
-;;     call $~stack_overflow
+;;     local.get 0
+;;     i32.const 0
+;;     i32.const 3
+;;     i32.const 3
+;;     call $~abort_with_message
 ;;     unreachable)
 
 ;; A recursion that fitted still fits, though a callee with a bigger frame was inlined into it.
@@ -477,7 +473,7 @@
 ;; When size matters, helpers push the roots.
 ;; level: Oz
 ;; run: f() = 5
-;; lacks: __stack_pointer
+;; lacks: i32.store
 (func $f (export "f") (result i32) (local $a i32)
   (global.set $~lib/memory/__stack_pointer
     (i32.sub (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
@@ -488,9 +484,11 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (i32.load (local.get $a)))
-;; expect: code 290 -> 308 bytes
+;; expect: code 290 -> 313 bytes
 ;;   (func $f (result i32)
 ;;     (local i32)
+;;     i32.const 1072
+;;     global.set $~lib/memory/__stack_pointer
 ;;     i32.const 5
 ;;     call $box
 ;;     local.tee 0
@@ -615,9 +613,11 @@
   (call $collect)
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 280 -> 293 bytes
+;; expect: code 280 -> 298 bytes
 ;;   (func $f
 ;;     (local i32)
+;;     i32.const 1072
+;;     global.set $~lib/memory/__stack_pointer
 ;;     global.get $~lib/memory/__stack_pointer
 ;;     i32.const 4
 ;;     i32.sub

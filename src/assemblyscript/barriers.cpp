@@ -8,8 +8,7 @@
 //
 // inlineBarriers calls the rest only if they might act. An object on the heap is black only while
 // the collector marks, whereas a static one can pass for black at any time. So a new global is kept
-// at
-// __heap_base, or at the highest address during marking:
+// at __heap_base, or at the highest address during marking:
 //
 //   __link(parent, child)  =>  if (parent < limit) __link(parent, child)
 //

@@ -17,12 +17,16 @@ function pair(value: i32): i32 {
 }
 
 export function aborts(value: i32): void {
-  for (let turn = 0; ; turn++) assert(pair(value) != turn, "refused");
+  const box = new Box(value);
+  kept = box;
+  for (let turn = 0; ; turn++) assert(churn() * box.value != turn, "refused");
 }
 
 export function traps(value: i32): i32 {
+  const box = new Box(value);
+  kept = box;
   let sum = 0;
-  for (let turn = 0; turn < 2; turn++) sum += 12 / pair(value);
+  for (let turn = 0; turn < 9; turn++) sum += churn() / box.value;
   return sum;
 }
 

@@ -14,7 +14,7 @@
   (i32.store offset=4 (local.get $new) (i32.const 1))
   (i32.store (local.get $new) (i32.const 2))
   (i32.add (local.get $x) (i32.load (local.get $p))))
-;; expect: code 298 -> 228 bytes
+;; expect: code 304 -> 228 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     local.get 0
@@ -40,7 +40,7 @@
   (i32.store (local.get $new) (i32.const 1))
   (i32.store (local.get $same) (i32.const 2))
   (i32.load (local.get $new)))
-;; expect: code 286 -> 233 bytes
+;; expect: code 292 -> 233 bytes
 ;;   (func $f (result i32)
 ;;     (local i32)
 ;;     i32.const 8
@@ -68,7 +68,7 @@
   (i32.store (local.get $p) (i32.const 1))
   (i32.store offset=32 (local.get $new) (i32.const 2))
   (i32.load (local.get $p)))
-;; expect: code 274 -> 219 bytes
+;; expect: code 280 -> 219 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     i32.const 8
 ;;     i32.const 3

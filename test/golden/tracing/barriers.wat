@@ -61,7 +61,7 @@
 ;; show: f
 (func $f (export "f") (param $parent i32) (param $child i32)
   (call $~lib/rt/itcms/__link (local.get $parent) (local.get $child) (i32.const 0)))
-;; expect: code 253 -> 100 bytes
+;; expect: code 259 -> 106 bytes
 ;;   (func $f (param i32 i32)
 ;;     local.get 0
 ;;     global.get $~barrier_limit
@@ -71,3 +71,12 @@
 ;;     local.get 1
 ;;     i32.const 0
 ;;     call $~lib/rt/itcms/__link)
+
+;; The guard follows the collector's state. The child here is dead, so a barrier that acts traps.
+;; passes: pin-runtime recognize-runtime inline-barriers
+;; run: f(1, 2000) traps, f(1, 16) traps, f(0, 2000), f(0, 16) traps
+(func $~lib/rt/itcms/enter (param $state i32) (global.set $~lib/rt/itcms/state (local.get $state)))
+(func $f (export "f") (param $state i32) (param $parent i32)
+  (call $~lib/rt/itcms/enter (local.get $state))
+  (i32.store (i32.const 8) (i32.const -1))
+  (call $~lib/rt/itcms/__link (local.get $parent) (i32.const 8) (i32.const 0)))

@@ -19,7 +19,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (local.get $p))
-;; expect: code 295 -> 90 bytes
+;; expect: code 301 -> 90 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     local.get 0
 ;;     if
@@ -44,7 +44,7 @@
   (call $abort (i32.const 0) (i32.const 0) (i32.const 3) (i32.const 3))
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 289 -> 372 bytes
+;; expect: code 295 -> 372 bytes
 ;;   (func $f
 ;;     (local i32 i32)
 ;;     global.get $~host_top
@@ -91,7 +91,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (i32.load (i32.xor (local.get $inside) (i32.const 1))))
-;; expect: code 300 -> 314 bytes
+;; expect: code 306 -> 314 bytes
 ;;   (func $f (result i32)
 ;;     (local i32 i32)
 ;;     i32.const 1072
@@ -143,7 +143,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 12)))
   (i32.add (i32.load (local.get $a)) (i32.load (local.get $b))))
-;; expect: code 321 -> 332 bytes
+;; expect: code 327 -> 332 bytes
 ;;   (func $f (result i32)
 ;;     (local i32 i32 i32)
 ;;     i32.const 1072
@@ -198,7 +198,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (i32.load (local.get $a)))
-;; expect: code 295 -> 313 bytes
+;; expect: code 301 -> 313 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     i32.const 1072
@@ -255,7 +255,7 @@
   (call $f (local.get $a))
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 329 -> 315 bytes
+;; expect: code 335 -> 315 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     call $collect
 ;;     local.get 0
@@ -278,7 +278,7 @@
 (func $forward (param $a i32) (result i32) (call $f (local.get $a)))
 (func (export "run") (result i32)
   (call_indirect (param i32) (result i32) (call $box (i32.const 5)) (i32.const 0)))
-;; expect: code 303 -> 321 bytes
+;; expect: code 309 -> 321 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     global.get $~lib/memory/__stack_pointer
@@ -321,7 +321,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (local.get $n))
-;; expect: code 297 -> 322 bytes
+;; expect: code 303 -> 322 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32)
 ;;     i32.const 1072
@@ -376,7 +376,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 8)))
   (i32.sub (i32.load (local.get $best)) (i32.load (local.get $current))))
-;; expect: code 317 -> 342 bytes
+;; expect: code 323 -> 342 bytes
 ;;   (func $f (param i32) (result i32)
 ;;     (local i32 i32 i32)
 ;;     i32.const 1072
@@ -431,7 +431,7 @@
 (func $f (export "f") (param $message i32)
   (call $abort (local.get $message) (i32.const 0) (i32.const 3) (i32.const 3))
   (unreachable))
-;; expect: code 256 -> 166 bytes
+;; expect: code 262 -> 166 bytes
 ;;   (func $f (param i32)
 ;;     local.get 0
 ;;     i32.const 0
@@ -484,7 +484,7 @@
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4)))
   (i32.load (local.get $a)))
-;; expect: code 290 -> 313 bytes
+;; expect: code 296 -> 313 bytes
 ;;   (func $f (result i32)
 ;;     (local i32)
 ;;     i32.const 1072
@@ -613,7 +613,7 @@
   (call $collect)
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 280 -> 298 bytes
+;; expect: code 286 -> 298 bytes
 ;;   (func $f
 ;;     (local i32)
 ;;     i32.const 1072

@@ -50,7 +50,9 @@
     (call $~lib/rt/itcms/interrupt)
     (call $~lib/rt/tlsf/__alloc (local.get $size)))
   (func $~lib/rt/itcms/__link (param i32 i32 i32)
-    (if (global.get $~lib/rt/itcms/state) (then (call $~lib/rt/itcms/__visit (local.get 1)))))
+    (if (i32.or (global.get $~lib/rt/itcms/state)
+                (i32.lt_u (local.get 0) (global.get $~lib/memory/__heap_base)))
+      (then (call $~lib/rt/itcms/__visit (local.get 1)))))
   ;; An object with this value in its first field.
   (func $box (param $value i32) (result i32) (local $object i32)
     (local.set $object (call $~lib/rt/itcms/__new (i32.const 8) (i32.const 3)))

@@ -10,7 +10,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128 -fwasm-exceptions -pthread)
+  add_compile_options(-msimd128 -fwasm-exceptions -pthread -flto)
+  # Most runs end before the engine has warmed up, and it compiles, counts and optimizes whole
+  # functions, so small ones start fastest. LLVM inlines any function that has one caller, through a
+  # fixed bonus. Multiplying its other costs by twenty limits that to short functions.
+  foreach(cost inline-instr-cost=100 inline-call-penalty=500 inline-threshold=1500
+               inlinehint-threshold=3000)
+    add_compile_options("SHELL:-mllvm -${cost}")
+    add_link_options(LINKER:-mllvm,-${cost})
+  endforeach()
+  add_link_options(-flto -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=30)
 endif()
 if(WHITTLE_SANITIZE)
   add_compile_options(-fsanitize=${WHITTLE_SANITIZE} -fno-sanitize-recover=all)

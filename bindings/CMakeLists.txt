@@ -1,6 +1,6 @@
 # One set of objects is linked twice: core.wasm runs anywhere, core-threads.wasm needs shared memory.
 
-add_library(whittle_bindings OBJECT bindings.cpp)
+add_library(whittle_bindings OBJECT bindings.cpp block_cache.cpp)
 target_link_libraries(whittle_bindings PUBLIC whittle_core)
 
 add_link_options(
@@ -30,8 +30,6 @@ target_link_options(
   core-threads
   PRIVATE
   -pthread
-  # The default allocator has one lock, at which threads spend a quarter of their time.
-  -sMALLOC=mimalloc
   -sINITIAL_MEMORY=2047MB
   -sPTHREAD_POOL_SIZE=Module.workerCount
   -sPTHREAD_POOL_DELAY_LOAD

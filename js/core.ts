@@ -1,7 +1,7 @@
 // Calls into the wasm core: picks an instance, translates replies, and replaces a broken instance.
 
 import type { Bindings, Reply } from "#core";
-import { availableThreads, startCore, startThreadsNow } from "#host";
+import { availableThreads, reserveCores, startCore, startThreadsNow } from "#host";
 import { type ErrorCode, type ErrorDetails, messageOf, WhittleError } from "./error.js";
 import type { Options } from "./options.js";
 import type { Remark, Result } from "./result.js";
@@ -101,10 +101,12 @@ function optimizeOn(bindings: Bindings, input: Uint8Array, options: Options): Re
 export function optimizeBytes(input: Uint8Array, options: Options, started?: Bindings): Result {
   const threads = threadCount(input, options);
   const threaded = started ?? (threads > 1 ? startThreadsNow(threads) : undefined);
+  const releaseCores = reserveCores(threaded ? threads : 1);
   try {
     if (threaded) return optimizeOn(threaded, input, { ...options, threads });
     return optimizeOn(singleThreaded(), input, { ...options, threads: 1 });
   } finally {
+    releaseCores();
     threaded?.PThread?.terminateAllThreads();
     if (input.length > MAX_KEPT_INPUT_BYTES) single = undefined;
   }

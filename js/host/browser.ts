@@ -23,6 +23,9 @@ export function startCore(): Bindings {
   return instantiate(glue, core);
 }
 
+/** A page has no say in the engine's threads. */
+export const reserveCores: (threads: number) => () => void = () => () => undefined;
+
 export function availableThreads(): number {
   return navigator.hardwareConcurrency;
 }

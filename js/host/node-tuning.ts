@@ -1,6 +1,7 @@
-// V8 reads these flags as it creates a module. They are set for that moment and then restored, so
-// that the process's other modules are compiled as usual.
+// V8's flags, set only while Whittle compiles or runs its core, so that the process's other modules
+// are compiled as usual.
 
+import os from "node:os";
 import v8 from "node:v8";
 
 type Setting = readonly [tuned: string, usual: string];
@@ -14,6 +15,18 @@ export const OPTIMIZE_ONLY_HOT_CODE: Setting = [
 
 // Otherwise each function is compiled at its first call, on the thread that waits for it.
 export const COMPILE_EAGERLY: Setting = ["--no-wasm-lazy-compilation", "--wasm-lazy-compilation"];
+
+// Code that counts towards its optimization is slow on several threads, which share the counters.
+export const NEVER_OPTIMIZE: Setting = [
+  "--no-wasm-dynamic-tiering --no-wasm-tier-up",
+  "--wasm-dynamic-tiering --wasm-tier-up",
+];
+
+/** Node gives the compiler four threads, however few cores there are. */
+export function compileOnSpareCores(busyCores: number): Setting {
+  const tasks = Math.max(1, os.availableParallelism() - busyCores);
+  return [`--wasm-num-compilation-tasks=${String(tasks)}`, "--wasm-num-compilation-tasks=128"];
+}
 
 // The usual values are those of Node 20's V8, unless the user has chosen others.
 const knowsUsualValues =

@@ -6,7 +6,7 @@ import path from "node:path";
 import glue, { type Bindings } from "#core";
 import threadedGlue from "#core-threads";
 import { instantiate } from "../instance.js";
-import { COMPILE_EAGERLY, OPTIMIZE_ONLY_HOT_CODE, tuneEngine } from "./node-tuning.js";
+import { COMPILE_EAGERLY, compileOnSpareCores, OPTIMIZE_ONLY_HOT_CODE, tuneEngine } from "./node-tuning.js";
 
 const read = (name: string) => fs.readFileSync(path.join(__dirname, name));
 
@@ -41,6 +41,11 @@ export async function prepareCoreAhead(): Promise<void> {
 
 export function startCore(): Bindings {
   return instantiate(glue, compiledBytes("core.wasm"));
+}
+
+/** Keeps the engine's own threads out of the way of a run, until the result is called. */
+export function reserveCores(threads: number): () => void {
+  return tuneEngine(compileOnSpareCores(threads));
 }
 
 export function availableThreads(): number {

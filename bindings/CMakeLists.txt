@@ -20,7 +20,7 @@ add_link_options(
 
 add_executable(core)
 target_link_libraries(core whittle_bindings whittle_core)
-target_link_options(core PRIVATE -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=32MB -sMAXIMUM_MEMORY=2GB)
+target_link_options(core PRIVATE -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=6MB -sMAXIMUM_MEMORY=2GB)
 
 # This memory has its full size from the start, which costs only address space. A thread may notice
 # late that another has grown it.

@@ -1,5 +1,6 @@
 // One build's trip through Whittle.
 
+import { expectOneRun } from "#host";
 import { runBinaryenPasses } from "../binaryen.js";
 import type { Binaryen } from "../binaryen.js";
 import { keepSmaller, optimizeBytes } from "../core.js";
@@ -69,6 +70,11 @@ export class WhittlePipeline implements Pipeline {
 
   // Names are kept until `emit`, because asc's text has them even when its binary does not.
   private run({ binary, sourceMap }: Code, options: Options): Result {
-    return optimizeBytes(binary, { ...options, sourceMap, debugNames: true });
+    const restore = expectOneRun(binary.length);
+    try {
+      return optimizeBytes(binary, { ...options, sourceMap, debugNames: true });
+    } finally {
+      restore();
+    }
   }
 }

@@ -1,6 +1,6 @@
 // `asc --transform whittle-wasm/asc`. docs/asc.md describes it.
 
-import { prepareCoreAhead } from "#host";
+import { prepareCoreAhead, reserveCores } from "#host";
 import { optimizeBytes } from "../core.js";
 import { describeError, WhittleError } from "../error.js";
 import { LEVEL_FLAGS, parseFlags, PASS_FLAGS, REPORT_FLAGS, type Settings } from "../flags.js";
@@ -31,6 +31,14 @@ function explained<T>(action: () => T): T {
   }
 }
 
+/** From here until it writes its output, or fails, asc gives the event loop no turn. */
+async function prepareEngine(): Promise<void> {
+  // The engine needs a few turns to start compiling the core on other threads.
+  await new Promise((resolve) => setTimeout(resolve, COMPILE_START_MS));
+  // It would then fill every core with optimizing Binaryen, whose work is nearly done.
+  setTimeout(reserveCores(1));
+}
+
 export default class WhittleTransform {
   /** A transform with these options, for `asc.main` or a transform file of your own. */
   static configure(options: TransformOptions): typeof WhittleTransform {
@@ -55,9 +63,7 @@ export default class WhittleTransform {
 
   afterParse(): Promise<void> | undefined {
     this.settings = explained(() => this.readSettings());
-    // The engine needs a few turns of the event loop to start compiling the core on other threads, and
-    // asc gives it none before `afterCompile`.
-    return this.loading && new Promise((resolve) => setTimeout(resolve, COMPILE_START_MS));
+    return this.loading && prepareEngine();
   }
 
   afterCompile(module: unknown): Promise<void> | undefined {

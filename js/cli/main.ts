@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 // The `whittle` command. docs/cli.md describes it.
 
+import { expectOneRun } from "#host";
 import { describeError, WhittleError } from "../error.js";
 import { formatJson, formatMessages, printable, withCommas } from "../format.js";
-import { NEVER_OPTIMIZE, tuneEngine } from "../host/node-tuning.js";
 import { listPasses, optimize, type Result } from "../index.js";
 import { type Command, helpText, isDisabled, parseCommand } from "./arguments.js";
 import { read, write } from "./files.js";
@@ -14,8 +14,6 @@ declare const WHITTLE_VERSION: string;
 
 const EXIT_REFUSED = 1;
 const EXIT_USAGE = 2;
-// The process ends with its one run, and only a long run repays the engine's optimizing compiler.
-const SHORT_RUN_BYTES = 4_000_000;
 
 async function optimizeWithProgress(input: Uint8Array, command: Command): Promise<Result> {
   const { inputSourceMap, quiet, options } = command;
@@ -43,7 +41,7 @@ async function optimizeFile(command: Command): Promise<void> {
   }
 
   const input = await read(file);
-  if (input.length < SHORT_RUN_BYTES) tuneEngine(NEVER_OPTIMIZE);
+  expectOneRun(input.length);
   const start = performance.now();
   const result = await optimizeWithProgress(input, command);
   const summary = summarize(input.length, result.binary.length, performance.now() - start);

@@ -23,8 +23,9 @@ export function startCore(): Bindings {
   return instantiate(glue, core);
 }
 
-/** A page has no say in the engine's threads. */
-export const reserveCores: (threads: number) => () => void = () => () => undefined;
+// A page has no say in how the engine compiles.
+export const reserveCores: (amount: number) => () => void = () => () => undefined;
+export const expectOneRun = reserveCores;
 
 export function availableThreads(): number {
   return navigator.hardwareConcurrency;

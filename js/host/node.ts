@@ -6,7 +6,15 @@ import path from "node:path";
 import glue, { type Bindings } from "#core";
 import threadedGlue from "#core-threads";
 import { instantiate } from "../instance.js";
-import { COMPILE_EAGERLY, compileOnSpareCores, OPTIMIZE_ONLY_HOT_CODE, tuneEngine } from "./node-tuning.js";
+import {
+  COMPILE_EAGERLY,
+  compileOnSpareCores,
+  NEVER_OPTIMIZE,
+  OPTIMIZE_ONLY_HOT_CODE,
+  tuneEngine,
+} from "./node-tuning.js";
+
+const LONG_RUN_BYTES = 4_000_000;
 
 const read = (name: string) => fs.readFileSync(path.join(__dirname, name));
 
@@ -46,6 +54,11 @@ export function startCore(): Bindings {
 /** Keeps the engine's own threads out of the way of a run, until the result is called. */
 export function reserveCores(threads: number): () => void {
   return tuneEngine(compileOnSpareCores(threads));
+}
+
+/** For a core that will not run again: only a long run repays the engine's optimizing compiler. */
+export function expectOneRun(inputBytes: number): () => void {
+  return inputBytes < LONG_RUN_BYTES ? tuneEngine(NEVER_OPTIMIZE) : tuneEngine();
 }
 
 export function availableThreads(): number {

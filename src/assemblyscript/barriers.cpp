@@ -30,9 +30,9 @@ constexpr u32 kBarrierStepsPerValue = 8;
 
 std::vector<Value> findBarriers(const Function& fn, const Runtime& runtime) {
   std::vector<Value> barriers;
-  forEachInst(fn, [&](Value value) {
+  for (const Value value : fn.calls()) {
     if (fn.isCallTo(value, runtime.link)) barriers.push_back(value);
-  });
+  }
   return barriers;
 }
 
@@ -111,13 +111,13 @@ class FreshParents {
 
 // Makes the limit follow the collector's state.
 void maintainLimit(Function& fn, u32 limit, const Runtime& runtime) {
-  forEachInst(fn, [&](Value set) {
-    if (fn.op(set) != Op::GlobalSet || fn.instr(set).a != runtime.state) return;
+  for (const Value set : fn.globalAccesses()) {
+    if (fn.op(set) != Op::GlobalSet || fn.instr(set).a != runtime.state) continue;
     Emitter emitter(fn, set);
     const Value isMarking = emitter.emit(Op::I32Eq, {fn.operand(set, 0), fn.i32(kStateMark)});
     emitter.setGlobal(limit,
                       emitter.select(Type::I32, fn.i32(~0U), fn.i32(runtime.heapBase), isMarking));
-  });
+  }
 }
 
 Value emitMayAct(Emitter& test, Value parent, u32 limit) {

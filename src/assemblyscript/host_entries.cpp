@@ -18,7 +18,6 @@
 #include <algorithm>
 
 #include "assemblyscript/stack_helpers.h"
-#include "ssa/users.h"
 
 namespace whittle {
 namespace {
@@ -79,9 +78,8 @@ class HostEntries {
   void findSites(Function& fn) {
     Sites& sites = sites_[fn.index()];
     fn.orderBlocks();
-    forEachInst(fn, [&](Value call) {
+    for (const Value call : fn.calls()) {
       const Op op = fn.op(call);
-      if (!isCall(op)) return;
       if (isFinalAbort(program_, fn, call)) {
         const auto isConstant = [&](Value text) { return fn.isConstant(text); };
         if (!std::ranges::all_of(fn.operands(call).first(kAbortTexts), isConstant)) {
@@ -91,7 +89,7 @@ class HostEntries {
                                 : op == Op::CallRef || tablesAreOpen_) {
         sites.hostCalls.push_back(call);
       }
-    });
+    }
   }
 
   void markTopAround(Function& fn, Value call) const {

@@ -11,7 +11,6 @@
 #include "assemblyscript/frame_plan.h"
 #include "assemblyscript/stack_helpers.h"
 #include "assemblyscript/tracing.h"
-#include "ssa/users.h"
 
 namespace whittle {
 namespace {
@@ -180,10 +179,9 @@ std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& gr
       bool may = fn == nullptr || program.summaries[function].isRecursive;
       for (const u32 callee : graph.callees[function]) may |= mayRecurse[callee] != 0;
       if (!may) {
-        forEachInst(*fn, [&](Value value) {
-          may |=
-              isCall(fn->op(value)) && fn->op(value) != Op::Call && isGcPoint(program, *fn, value);
-        });
+        for (const Value value : fn->calls()) {
+          may |= fn->op(value) != Op::Call && isGcPoint(program, *fn, value);
+        }
       }
       mayRecurse[function] = may ? 1 : 0;
     }

@@ -28,9 +28,7 @@ class FramePlanner {
 
   FramePlan plan() {
     listedBy_.assign(fn_.valueCount());
-    forEachInst(fn_, [&](Value value) {
-      if (isCall(fn_.op(value))) addPoint(value);
-    });
+    for (const Value value : fn_.calls()) addPoint(value);
     // A function that kept asc's frame addresses it from the stack pointer.
     if (plan_.roots.empty() || std::ranges::contains(runtime_.unliftedFunctions, fn_.index())) {
       return std::move(plan_);

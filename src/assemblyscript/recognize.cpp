@@ -151,15 +151,13 @@ class RuntimeMatcher {
     const FunctionDefinition& definition = module_.functions[fn.index()];
     const bool mayUseState = isRuntimeName(definition) || definition.name == "~start" ||
                              definition.name.starts_with("start:");
-    bool isExpected = !fn.hasHandlers();
-    forEachInst(fn, [&](Value value) {
-      const Instr& instr = fn.instr(value);
-      if (isTailCall(instr.op)) isExpected = false;
-      if (mayUseState || (instr.op != Op::GlobalGet && instr.op != Op::GlobalSet)) return;
-      const Global& global = module_.globals[instr.a];
-      if (global.isMutable && isRuntimeName(global)) isExpected = false;
-    });
-    return isExpected;
+    const auto isTail = [&](Value call) { return isTailCall(fn.op(call)); };
+    const auto usesState = [&](Value access) {
+      const Global& global = module_.globals[fn.instr(access).a];
+      return global.isMutable && isRuntimeName(global);
+    };
+    return !fn.hasHandlers() && std::ranges::none_of(fn.calls(), isTail) &&
+           (mayUseState || std::ranges::none_of(fn.globalAccesses(), usesState));
   }
 
   // What __new calls when the size is too large. `--use abort=` leaves nothing.

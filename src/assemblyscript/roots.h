@@ -40,11 +40,6 @@ inline Value afterResults(const Function& fn, Value call) {
   return next;
 }
 
-// The body of a function that may still run, else null.
-inline Function* liveBody(const Program& program, u32 function) {
-  return program.summaries[function].isLive ? program.body(function) : nullptr;
-}
-
 // By function: whether a call to it may go on to recurse. An indirect call or the host always may.
 std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& graph);
 

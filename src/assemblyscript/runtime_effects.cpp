@@ -101,11 +101,12 @@ void exemptAbort(Program& program) {
   for (u32 function = 0, count = program.functionCount(); function < count; ++function) {
     Function* fn = program.body(function);
     if (fn == nullptr) continue;
-    forEachInst(*fn, [&](Value value) {
-      if (!fn->isCallTo(value, runtime.abort) || fn->op(fn->next(value)) == Op::Unreachable) return;
+    for (const Value value : fn->calls()) {
+      if (!fn->isCallTo(value, runtime.abort) || fn->op(fn->next(value)) == Op::Unreachable)
+        continue;
       if (returningAbort == kNone) returningAbort = addReturningAbort(program);
       fn->setCallee(value, returningAbort);
-    });
+    }
   }
   program.directives[runtime.abort].effects = kAnyCall - Effect::Collects;
 }

@@ -12,7 +12,6 @@
 
 #include "assemblyscript/roots.h"
 #include "assemblyscript/tracing.h"
-#include "ssa/users.h"
 
 namespace whittle {
 namespace {
@@ -94,9 +93,9 @@ class HeldParameters {
 
   void addCalls(const Function& fn) {
     const Values params = fn.params(Function::entry());
-    forEachInst(fn, [&](Value call) {
+    for (const Value call : fn.calls()) {
       const Instr& instr = fn.instr(call);
-      if (!isCall(instr.op) || !isGcPoint(program_, fn, call)) return;
+      if (!isGcPoint(program_, fn, call)) continue;
       const u32 first = isDirectCall(instr.op) ? firstNodes_[instr.a] : firstNodeOfType(instr.a);
       const Values roots = fn.roots(call);
       for (u32 index = 0; index < calleeSignature(module_, instr).params.size(); ++index) {
@@ -113,7 +112,7 @@ class HeldParameters {
           forwards_.emplace_back(firstNodes_[fn.index()] + position, first + index);
         }
       }
-    });
+    }
   }
 
   void spread() {
@@ -203,11 +202,11 @@ void trimRoots(Program& program, const CallGraph& /*graph*/) {
   const HeldParameters held(program);
   forEachLiveBody(program, [&](Function& fn) {
     std::optional<RootTrimmer> trimmer;
-    forEachInst(fn, [&](Value call) {
-      if (!isCall(fn.op(call)) || fn.roots(call).empty()) return;
+    for (const Value call : fn.calls()) {
+      if (fn.roots(call).empty()) continue;
       if (!trimmer) trimmer.emplace(fn, program, held);
       trimmer->trim(call);
-    });
+    }
   });
 }
 

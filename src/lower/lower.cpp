@@ -17,11 +17,10 @@ void reserveBlockTypes(const Function& fn, Module& module) {
       for (const Edge edge : fn.successors(block)) reserve(incomingTypes(fn, edge.block));
     }
   }
-  forEachInst(fn, [&](Value inst) {
-    if (!isCall(fn.op(inst))) return;
+  for (const Value inst : fn.calls()) {
     const std::span<const Type> results = calleeSignature(module, fn.instr(inst)).results;
     reserve({results.begin(), results.end()});
-  });
+  }
 }
 
 Code lower(Function& fn, Context& context) {

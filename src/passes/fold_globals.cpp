@@ -5,7 +5,6 @@
 
 #include "passes/evaluate.h"
 #include "passes/passes.h"
-#include "ssa/users.h"
 
 namespace whittle {
 namespace {
@@ -25,16 +24,10 @@ bool storesInitialValue(const Function& fn, Value write) {
 
 void foldGlobals(Program& program, const CallGraph& /*graph*/) {
   Module& module = program.module;
-  std::vector<std::vector<Value>> accesses(program.functionCount());
-  forEachLiveBody(program, [&](const Function& fn) {
-    forEachInst(fn, [&](Value value) {
-      if (fn.op(value) == Op::GlobalGet || fn.op(value) == Op::GlobalSet)
-        accesses[fn.index()].push_back(value);
-    });
-  });
   const auto forEachAccess = [&](auto visit) {
-    for (u32 function = 0; function < accesses.size(); ++function) {
-      for (const Value access : accesses[function]) visit(*program.body(function), access);
+    for (u32 function = 0; function < program.functionCount(); ++function) {
+      Function* fn = liveBody(program, function);
+      for (const Value access : fn != nullptr ? fn->globalAccesses() : Values()) visit(*fn, access);
     }
   };
 

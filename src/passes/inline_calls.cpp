@@ -108,15 +108,14 @@ class InlineChooser {
 
 std::vector<CallSite> findCallSites(const Function& fn, Context& context) {
   std::vector<CallSite> sites;
-  for (const Block block : fn.blocks()) {
-    for (const Value value : fn.insts(block)) {
-      if (!isDirectCall(fn.op(value))) continue;
-      const Directives& directives = context.program.directives[fn.instr(value).a];
-      const Function* callee = context.finishedBody(fn.instr(value).a);
-      if (callee == nullptr || directives.isPinned || directives.neverInline) continue;
-      if (!canInline(fn, value, *callee)) continue;
-      sites.push_back({value, favorsSize(context.goal) ? 0 : context.loops().depth(block), callee});
-    }
+  for (const Value value : fn.calls()) {
+    if (!isDirectCall(fn.op(value))) continue;
+    const Directives& directives = context.program.directives[fn.instr(value).a];
+    const Function* callee = context.finishedBody(fn.instr(value).a);
+    if (callee == nullptr || directives.isPinned || directives.neverInline) continue;
+    if (!canInline(fn, value, *callee)) continue;
+    const u32 depth = favorsSize(context.goal) ? 0 : context.loops().depth(fn.blockOf(value));
+    sites.push_back({value, depth, callee});
   }
   return sites;
 }

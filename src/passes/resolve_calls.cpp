@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "passes/passes.h"
-#include "ssa/users.h"
 
 namespace whittle {
 namespace {
@@ -70,14 +69,14 @@ u32 knownTarget(const Function& fn, Value call, const TableContents& tables) {
 void resolveCalls(Program& program, const CallGraph& /*graph*/) {
   const TableContents tables(program);
   forEachLiveBody(program, [&](Function& fn) {
-    forEachInst(fn, [&](Value call) {
-      if (!isCall(fn.op(call)) || isDirectCall(fn.op(call))) return;
+    for (const Value call : fn.calls()) {
+      if (isDirectCall(fn.op(call))) continue;
       const u32 function = knownTarget(fn, call, tables);
-      if (function == kNone) return;
+      if (function == kNone) continue;
       const Values operands = fn.operands(call);
       fn.rewrite(call, Instr::of(isTailCall(fn.op(call)) ? Op::ReturnCall : Op::Call, function),
                  operands.first(operands.size() - 1));
-    });
+    }
   });
 }
 

@@ -39,9 +39,9 @@ BodyUsage findUsage(const Function& fn) {
   BodyUsage usage;
   IdMap<Value, u32> counts = countUses(fn);
   const Values params = fn.params(Function::entry());
-  forEachInst(fn, [&](Value value) {
+  for (const Value value : fn.calls()) {
     usage.makesTailCall |= isTailCall(fn.op(value));
-    if (!isDirectCall(fn.op(value))) return;
+    if (!isDirectCall(fn.op(value))) continue;
     CallUse use{fn.index(), value, isTailCall(fn.op(value))};
     forEachResult(fn, value, [&](Value result) { use.usesResults |= counts[result] > 0; });
     usage.calls.push_back(use);
@@ -49,7 +49,7 @@ BodyUsage findUsage(const Function& fn) {
     for (u32 i = 0; fn.instr(value).a == fn.index() && i < params.size(); ++i) {
       if (fn.operand(value, i) == params[i]) --counts[params[i]];
     }
-  });
+  }
   for (const Value param : params) usage.usesParam.push_back(counts[param] > 0 ? 1 : 0);
   return usage;
 }

@@ -47,6 +47,7 @@ void Function::compactIfSparse() {
 
   nodes_ = std::move(nodes);
   arena_ = std::move(arena);
+  sites_ = {};
   removedCount_ = 0;
   hasCopies_ = false;
 }

@@ -71,6 +71,20 @@ Effects Function::effects(Value value) const {
   return effects;
 }
 
+const Function::Sites& Function::sites() const {
+  if (std::exchange(sites_.version, versionLessRoots()) == versionLessRoots()) return sites_;
+  sites_.calls.clear();
+  sites_.globalAccesses.clear();
+  for (const Block block : blocks()) {
+    for (const Value value : insts(block)) {
+      if (isCall(op(value))) sites_.calls.push_back(value);
+      if (op(value) == Op::GlobalGet || op(value) == Op::GlobalSet)
+        sites_.globalAccesses.push_back(value);
+    }
+  }
+  return sites_;
+}
+
 Value Function::constant(Instr instr) {
   assert(whittle::isConstant(instr.op));
   if (constantCount_ * 2 >= constants_.size()) growConstants();
@@ -165,11 +179,15 @@ Value Function::resolveCopies(Value value) const {
   return target;
 }
 
+void Function::resolveUses(Value value) const {
+  for (Value& used : nodes_[value].uses.span()) used = resolve(used);
+}
+
 void Function::propagateCopies() {
   for (u32 i = 0; i < blockCount(); ++i) params(Block(i));
   if (!hasCopies_) return;
   for (u32 i = 0; i < valueCount(); ++i) {
-    if (blockOf(Value(i))) uses(Value(i));
+    if (blockOf(Value(i))) resolveUses(Value(i));
   }
   hasCopies_ = false;
 }
@@ -180,20 +198,24 @@ void Function::setUses(Value value, Values operands, Values roots) {
   list.reserve(arena_, static_cast<u32>(operands.size() + roots.size()));
   for (const Value operand : operands) list.push(arena_, resolve(operand));
   for (const Value root : roots) list.push(arena_, resolve(root));
-  edit(value).uses = list;
+  nodes_[value].uses = list;
   nodes_[value].rootCount = static_cast<u32>(roots.size());
 }
 
-void Function::setOperands(Value value, Values operands) { setUses(value, operands, roots(value)); }
+void Function::setOperands(Value value, Values operands) {
+  ++editCount_;
+  setUses(value, operands, roots(value));
+}
 
 void Function::setRoots(Value call, Values roots) {
   const Values current = this->roots(call);
   if (std::equal(roots.begin(), roots.end(), current.begin(), current.end())) return;
+  ++rootEditCount_;
   setUses(call, operands(call), roots);
 }
 
 void Function::rewrite(Value value, Instr instr, Values operands) {
-  nodes_[value].instr = instr.at(loc(value));
+  edit(value).instr = instr.at(loc(value));
   setUses(value, operands, isCall(instr.op) ? roots(value) : Values());
 }
 

@@ -76,7 +76,8 @@ class Function {
   u32 index() const { return index_; }
   Signature signature() const { return module_->signatureOf(index_); }
   // Changes whenever the code does, and is never 0.
-  u32 version() const { return editCount_ + graphVersion_; }
+  u32 version() const { return versionLessRoots() + rootEditCount_; }
+  u32 versionLessRoots() const { return editCount_ + graphVersion_; }
 
   // --- Reading values. References into the function do not survive the making of a value.
 
@@ -92,11 +93,8 @@ class Function {
 
   // Every value that it uses: its operands, then its roots. Replaced values never show here.
   Values uses(Value value) const {
-    const std::span<Value> list = nodes_[value].uses.span();
-    if (hasCopies_) {
-      for (Value& used : list) used = resolve(used);
-    }
-    return list;
+    if (hasCopies_) resolveUses(value);
+    return nodes_[value].uses.span();
   }
   Values operands(Value value) const {
     const Values list = uses(value);
@@ -124,6 +122,12 @@ class Function {
   }
   // Module::effectsOf, less the traps that constant operands rule out.
   Effects effects(Value value) const;
+
+  // In the order of blocks(), and without a walk while the code is unchanged. The function may
+  // change during a loop over either, as long as neither is asked for again. Not for another
+  // thread's body.
+  Values calls() const { return sites().calls; }
+  Values globalAccesses() const { return sites().globalAccesses; }
 
   // --- Changing values.
 
@@ -260,12 +264,19 @@ class Function {
     mutable bool hasStaleParams = false;
   };
 
+  struct Sites {
+    std::vector<Value> calls, globalAccesses;
+    u32 version = 0;
+  };
+
+  const Sites& sites() const;
   Node& edit(Value value) {
     ++editCount_;
     return nodes_[value];
   }
   void unlink(Value value);
   Value resolveCopies(Value value) const;
+  void resolveUses(Value value) const;
   void compactParams(Block block) const;
   void link(Block block, Value previous, Value next, Value value);
   void setUses(Value value, Values operands, Values roots);
@@ -287,7 +298,8 @@ class Function {
   std::vector<Type> variables_;
   std::vector<std::vector<u32>> caseTables_;
   std::vector<Handlers> handlers_;
-  u32 editCount_ = 0, graphVersion_ = 1, orderedVersion_ = 0;
+  mutable Sites sites_;
+  u32 editCount_ = 0, rootEditCount_ = 0, graphVersion_ = 1, orderedVersion_ = 0;
   bool hasCopies_ = false;
 };
 

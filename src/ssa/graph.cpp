@@ -194,6 +194,7 @@ void Function::orderBlocks() {
 
   if (order_.size() < position) removeUnreachedBlocks();
   orderedVersion_ = graphVersion_;
+  sites_.version = 0;
 }
 
 void Function::removeUnreachedBlocks() {

@@ -89,12 +89,16 @@ struct Program {
   std::vector<std::string> warnings;
 };
 
+// The body of a function that may still run, else null.
+inline Function* liveBody(const Program& program, u32 function) {
+  return program.summaries[function].isLive ? program.body(function) : nullptr;
+}
+
 // Visits the live functions' bodies in parallel.
 template <typename Visit>
 void forEachLiveBody(Program& program, Visit visit) {
   program.workers.forEach(program.functionCount(), [&](u32 function) {
-    Function* body = program.body(function);
-    if (body != nullptr && program.summaries[function].isLive) visit(*body);
+    if (Function* body = liveBody(program, function)) visit(*body);
   });
 }
 

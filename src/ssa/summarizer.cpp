@@ -239,7 +239,10 @@ class SummaryFinder {
 
 void Summarizer::rescan(Function& fn) {
   fn.orderBlocks();
-  if (std::exchange(scannedVersions_[fn.index()], fn.version()) == fn.version()) return;
+  // Whole-module passes then find the list ready.
+  fn.calls();
+  const u32 version = fn.versionLessRoots();
+  if (std::exchange(scannedVersions_[fn.index()], version) == version) return;
   BodyScan scan = scanBody(fn);
   if (scan == scans_[fn.index()]) return;
   scans_[fn.index()] = std::move(scan);
@@ -251,7 +254,8 @@ const CallGraph& Summarizer::renew() {
   scannedVersions_.resize(scans_.size());
   std::vector<Function*> changed;
   for (const std::unique_ptr<Function>& body : program_.bodies) {
-    if (body && scannedVersions_[body->index()] != body->version()) changed.push_back(body.get());
+    if (body && scannedVersions_[body->index()] != body->versionLessRoots())
+      changed.push_back(body.get());
   }
   program_.workers.forEach(static_cast<u32>(changed.size()), [&](u32 i) { rescan(*changed[i]); });
   if (isStale_.exchange(false) || directives_ != program_.directives) {

@@ -46,8 +46,8 @@ void explainAllocations(Function& fn, Context& context) {
 
   std::vector<Value> candidates;
   bool hasCandidateInLoop = false;
-  forEachInst(fn, [&](Value value) {
-    if (!fn.isCallTo(value, runtime->newObject)) return;
+  for (const Value value : fn.calls()) {
+    if (!fn.isCallTo(value, runtime->newObject)) continue;
     if (!mayReplaceObjectsIn(fn, context.program)) {
       if (isInLoop(value)) explain(value, "is seen by a finalizer, a visitor or tracing");
     } else if (isSmallAllocation(fn, value, *runtime)) {
@@ -56,7 +56,7 @@ void explainAllocations(Function& fn, Context& context) {
     } else if (isInLoop(value)) {
       explain(value, "has a size that is large or not constant");
     }
-  });
+  }
   if (!hasCandidateInLoop) return;
 
   const ObjectFlow flow(fn, context, candidates);

@@ -26,14 +26,14 @@ constexpr u32 kMaxNamesPerObject = 32;
 
 std::vector<Value> findNewObjects(const Function& fn, const Context& context) {
   std::vector<Value> origins;
-  forEachInst(fn, [&](Value value) {
-    if (fn.op(value) != Op::Call) return;
+  for (const Value value : fn.calls()) {
+    if (fn.op(value) != Op::Call) continue;
     const EscapeSummary* summary = escapeSummaryOf(fn, value, context);
     if (isSmallAllocation(fn, value, *context.program.runtime) ||
         (summary != nullptr && summary->returnsNewObject)) {
       origins.push_back(value);
     }
-  });
+  }
   return origins;
 }
 

@@ -12,7 +12,6 @@
 #include "assemblyscript/allocation/routine.h"
 #include "assemblyscript/runtime.h"
 #include "ssa/ssa.h"
-#include "ssa/users.h"
 
 namespace whittle {
 namespace {
@@ -21,10 +20,10 @@ namespace {
 std::vector<Value> findLibraryCalls(const Function& fn, u32 callee, bool inLoop) {
   const Loops loops(fn);
   std::vector<Value> calls;
-  forEachInst(fn, [&](Value value) {
+  for (const Value value : fn.calls()) {
     const bool isInLoop = loops.depth(fn.blockOf(value)) > 0;
     if (fn.isCallTo(value, callee) && isInLoop == inLoop) calls.push_back(value);
-  });
+  }
   return calls;
 }
 

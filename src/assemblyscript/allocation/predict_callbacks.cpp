@@ -12,7 +12,6 @@
 
 #include "assemblyscript/allocation/allocation.h"
 #include "ssa/emitter.h"
-#include "ssa/users.h"
 
 namespace whittle {
 namespace {
@@ -92,9 +91,9 @@ void predictCallbacks(Program& program, const CallGraph& /*graph*/) {
   forEachLiveBody(program, [&](Function& fn) {
     if (fn.hasHandlers()) return;
     std::vector<std::pair<Value, u32>> calls;
-    forEachInst(fn, [&](Value value) {
+    for (const Value value : fn.calls()) {
       if (const auto index = predictTableIndex(fn, value, words)) calls.emplace_back(value, *index);
-    });
+    }
     // Backwards, so that splitting a block moves each instruction once.
     for (; !calls.empty(); calls.pop_back()) {
       guardIndirectCall(fn, calls.back().first, calls.back().second);

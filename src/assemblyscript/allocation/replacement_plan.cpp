@@ -99,9 +99,9 @@ std::optional<PointerFields> pointerFieldsOf(const Function& fn, Value allocatio
 
 std::vector<Value> findSmallAllocations(const Function& fn, const Runtime& runtime) {
   std::vector<Value> allocations;
-  forEachInst(fn, [&](Value value) {
+  for (const Value value : fn.calls()) {
     if (isSmallAllocation(fn, value, runtime)) allocations.push_back(value);
-  });
+  }
   return allocations;
 }
 

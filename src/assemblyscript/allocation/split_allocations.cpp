@@ -8,7 +8,6 @@
 #include "assemblyscript/allocation/allocation.h"
 #include "assemblyscript/allocation/facts.h"
 #include "ssa/emitter.h"
-#include "ssa/users.h"
 
 namespace whittle {
 namespace {
@@ -40,11 +39,11 @@ void splitAllocations(Function& fn, Context& context) {
   if (runtime == nullptr || !runtime->allocation || runtime->allocation->tryNew == kNone) return;
   if (fn.hasHandlers()) return;
   std::vector<Value> calls;
-  forEachInst(fn, [&](Value value) {
-    if (!fn.isCallTo(value, runtime->newObject) || fn.isCold(fn.blockOf(value))) return;
+  for (const Value value : fn.calls()) {
+    if (!fn.isCallTo(value, runtime->newObject) || fn.isCold(fn.blockOf(value))) continue;
     const auto size = fn.asInteger(fn.operand(value, 0));
     if (size && *size <= kMaxRegionObjectBytes) calls.push_back(value);
-  });
+  }
   // Backwards, so that splitting a block moves each instruction once.
   for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
     splitAllocation(fn, *call, runtime->allocation->tryNew);

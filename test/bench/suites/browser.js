@@ -7,6 +7,8 @@ import { comparedModules, featuresOf } from "../inputs.js";
 import { interleave, rowsFor } from "../measure.js";
 import { comparison, printTable } from "../table.js";
 
+// Opening a page keeps both cores busy for a while after it has loaded.
+const SETTLE_MS = 1000;
 const WHITTLE = { optimizer: "whittle", specifier: "/dist/browser.js" };
 const CONTESTANTS = {
   binaryen: { optimizer: "binaryen", specifier: "/node_modules/binaryen/index.js", headers: {} },
@@ -26,6 +28,7 @@ export default async function ({ rounds, select }) {
     withServer(root, job.headers, async (url) => {
       const page = await browser.newPage();
       await page.goto(url);
+      await page.waitForTimeout(SETTLE_MS);
       return page.evaluate(shrinkInPage, job).finally(() => page.close());
     });
   try {

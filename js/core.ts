@@ -7,6 +7,8 @@ import type { Options } from "./options.js";
 import type { Remark, Result } from "./result.js";
 import { readSourceMap, type SourceMap } from "./source-map.js";
 
+// Below this, the engine's compiler makes as good a use of the other cores as threads would.
+const MIN_THREADED_BYTES = 1_000_000;
 // A thread takes about as long to start as this much input takes to optimize, several times over.
 const BYTES_PER_THREAD = 150_000;
 const MAX_DEFAULT_THREADS = 16;
@@ -28,8 +30,9 @@ export function singleThreaded(): Bindings {
 
 export function threadCount(input: Uint8Array, { threads, level }: Options): number {
   if (threads !== undefined) return threads;
-  const repaid = level === "O0" || level === "O1" ? 1 : Math.floor(input.length / BYTES_PER_THREAD);
-  return repaid > 1 ? Math.min(repaid, availableThreads(), MAX_DEFAULT_THREADS) : 1;
+  if (level === "O0" || level === "O1" || input.length < MIN_THREADED_BYTES) return 1;
+  const repaid = Math.floor(input.length / BYTES_PER_THREAD);
+  return Math.min(repaid, availableThreads(), MAX_DEFAULT_THREADS);
 }
 
 function call<T extends Pick<Reply, "json">>(action: () => T): T & Outcome {

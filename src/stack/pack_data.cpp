@@ -150,8 +150,7 @@ bool isStartUpPredictable(const Module& module) {
 
 std::vector<u8> findMemoriesWithNamedSegments(Module& module) {
   std::vector<u8> isNamed(module.memories.size());
-  if (!module.features.has(Feature::BulkMemory) && !module.features.has(Feature::Gc))
-    return isNamed;
+  if (!module.codeMayNameData) return isNamed;
   for (u32 function = 0; function < module.functions.size(); ++function) {
     forEachReference(module, Space::Function, function, [&](Space space, u32& index) {
       if (space == Space::Data && module.data[index].mode == SegmentMode::Active) {

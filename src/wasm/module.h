@@ -161,6 +161,8 @@ struct Module {
   std::vector<SourcePosition> locations{SourcePosition{}};
   // What the output may use.
   Features features = Feature::Mvp;
+  // False if the input had no data count section, without which code cannot name a data segment.
+  bool codeMayNameData = true;
 };
 
 }  // namespace whittle

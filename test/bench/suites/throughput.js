@@ -15,7 +15,7 @@ const RUNS = {
 
 // Amdahl's law, solved for the serial share from the times on one thread and on two.
 const serialShare = ({ O3, twoThreads }) =>
-  Math.min(1, Math.max(0, (2 * twoThreads.ms) / O3.ms - 1));
+  Math.min(1, Math.max(0, (2 * twoThreads.warmMs) / O3.warmMs - 1));
 const speedUpOn = (threads) => (row) => 1 / (serialShare(row) + (1 - serialShare(row)) / threads);
 
 export default async function ({ rounds, select, folder }) {
@@ -29,14 +29,19 @@ export default async function ({ rounds, select, folder }) {
       probe("optimize", [file, JSON.stringify(options)]),
     )),
   }));
+  const coldAndWarm = (slower, faster) =>
+    ["cold", "warm"].flatMap((state) => {
+      const titled = ([title, run]) => [`${title}, ${state} (ms)`, run];
+      return comparison("speed-up", `${state}Ms`, titled(slower), titled(faster));
+    });
   printTable("Levels and sizes, on one thread", rows, [
     amount("MB", (row) => row.megabytes, 2),
-    ...comparison("speed-up", "ms", ["-O3 (ms)", "O3"], ["-O1 (ms)", "O1"]),
-    amount("-O3 ms per MB", (row) => row.O3.ms / row.megabytes),
+    ...coldAndWarm(["-O3", "O3"], ["-O1", "O1"]),
+    amount("-O3 cold ms per MB", (row) => row.O3.coldMs / row.megabytes),
     amount("-O3 peak (MiB)", (row) => row.O3.peakMiB),
   ]);
   printTable("Threads at -O3", rows, [
-    ...comparison("speed-up", "ms", ["one (ms)", "O3"], ["two (ms)", "twoThreads"]),
+    ...coldAndWarm(["one", "O3"], ["two", "twoThreads"]),
     amount("implied serial share", serialShare, 2),
     ratio("projected on sixteen", speedUpOn(16)),
   ]);

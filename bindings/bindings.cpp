@@ -58,7 +58,8 @@ Options toOptions(const val& object) {
   assign(options.threads, object["threads"]);
   if (const val callback = object["onProgress"]; !callback.isUndefined()) {
     options.onProgress = [callback](const Progress& progress) {
-      callback(std::string(progress.stage), progress.fraction);
+      const bool goesOn = callback(std::string(progress.stage), progress.fraction).isTrue();
+      if (!goesOn) throw std::runtime_error("cancelled");
     };
   }
   return options;

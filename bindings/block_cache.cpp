@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 namespace {
 
@@ -23,7 +24,17 @@ constinit thread_local FreeBlock* freeBlocks[kClassCount] = {};
 
 size_t classOf(size_t bytes) { return (bytes + kHeaderBytes - 1) / kStepBytes; }
 
+// Apart from `freeBlocks`, each use of which would otherwise test whether this is registered yet.
+struct ThreadCleanUp {
+  ~ThreadCleanUp() {
+    for (FreeBlock*& first : freeBlocks) {
+      while (first != nullptr) std::free(std::exchange(first, first->next));
+    }
+  }
+};
+
 [[gnu::noinline]] void* allocate(size_t bytes) {
+  static thread_local const ThreadCleanUp cleanUp;
   if (bytes <= kMaxCachedBytes) bytes = (classOf(bytes) + 1) * kStepBytes - kHeaderBytes;
   void* block = std::malloc(bytes);
   if (block == nullptr) throw std::bad_alloc();

@@ -9,6 +9,9 @@ declare module "#core" {
     mappings?: string;
   }
 
+  /** Returns whether the run is to go on. */
+  export type ProgressHandler = (stage: string, fraction: number) => boolean;
+
   export interface Bindings {
     optimize(input: Uint8Array, options: object): Reply;
     validate(input: Uint8Array): Pick<Reply, "json">;

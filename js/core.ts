@@ -1,17 +1,13 @@
 // Calls into the wasm core: picks an instance, translates replies, and replaces a broken instance.
 
-import type { Bindings, Reply } from "#core";
-import { availableThreads, reserveCores, startCore, startThreadsNow } from "#host";
+import type { Bindings, ProgressHandler, Reply } from "#core";
+import { reserveCores, startCore } from "#host";
 import { type ErrorCode, type ErrorDetails, messageOf, WhittleError } from "./error.js";
 import type { Options } from "./options.js";
 import type { Remark, Result } from "./result.js";
 import { readSourceMap, type SourceMap } from "./source-map.js";
+import { endPool, keepPool, takePool, threadCount } from "./threads.js";
 
-// Below this, the engine's compiler makes as good a use of the other cores as threads would.
-const MIN_THREADED_BYTES = 1_000_000;
-// A thread takes about as long to start as this much input takes to optimize, several times over.
-const BYTES_PER_THREAD = 150_000;
-const MAX_DEFAULT_THREADS = 16;
 // Wasm memory never shrinks, so an instance that has seen this much input is not kept.
 const MAX_KEPT_INPUT_BYTES = 4_000_000;
 
@@ -19,35 +15,30 @@ type CoreRemark = Remark & { source?: number; line?: number; column?: number };
 type Outcome = Pick<Result, "report" | "warnings" | "dumps">;
 type Refusal = ErrorDetails & { code: ErrorCode; message: string };
 
-/** Carries what `onProgress` threw through the core. */
-class Cancellation extends Error {}
-
 let single: Bindings | undefined;
+/** Instances that stopped at an arbitrary point, or whose memory is full. */
+const spoiled = new WeakSet<Bindings>();
 
 export function singleThreaded(): Bindings {
   return (single ??= startCore());
 }
 
-export function threadCount(input: Uint8Array, { threads, level }: Options): number {
-  if (threads !== undefined) return threads;
-  if (level === "O0" || level === "O1" || input.length < MIN_THREADED_BYTES) return 1;
-  const repaid = Math.floor(input.length / BYTES_PER_THREAD);
-  return Math.min(repaid, availableThreads(), MAX_DEFAULT_THREADS);
+function spoil(bindings: Bindings): void {
+  spoiled.add(bindings);
+  if (bindings === single) single = undefined;
 }
 
-function call<T extends Pick<Reply, "json">>(action: () => T): T & Outcome {
+function call<T extends Pick<Reply, "json">>(bindings: Bindings, action: () => T): T & Outcome {
   let reply: T;
   try {
     reply = action();
   } catch (error) {
-    // The instance stopped at an arbitrary point, so its heap cannot be trusted.
-    single = undefined;
-    if (error instanceof Cancellation) throw error.cause;
+    spoil(bindings);
     throw new WhittleError("internal", `Whittle failed: ${messageOf(error)}`, { cause: error });
   }
   const { error, ...outcome } = JSON.parse(reply.json ?? "{}") as Outcome & { error?: Refusal };
   if (!error) return { ...reply, ...outcome };
-  if (error.code === "out-of-memory") single = undefined;
+  if (error.code === "out-of-memory") spoil(bindings);
   throw new WhittleError(error.code, error.message, error);
 }
 
@@ -58,17 +49,29 @@ function locate(remark: CoreRemark, map: SourceMap | undefined): Remark {
   return { ...rest, location: { source, line: line + 1, column: column + 1 } };
 }
 
+/** What `onProgress` throws goes round the core, which must stop its threads before it unwinds. */
+function runCancellably<T>(options: Options, run: (onProgress: ProgressHandler) => T): T {
+  const thrown: unknown[] = [];
+  try {
+    return run((stage, fraction) => {
+      try {
+        options.onProgress?.({ stage, fraction });
+      } catch (error) {
+        thrown.push(error);
+      }
+      return thrown.length === 0;
+    });
+  } catch (error) {
+    throw thrown.length > 0 ? thrown[0] : error;
+  }
+}
+
 function optimizeOnce(bindings: Bindings, input: Uint8Array, options: Options): Result {
   const map = options.sourceMap === undefined ? undefined : readSourceMap(options.sourceMap);
-  const onProgress = (stage: string, fraction: number) => {
-    try {
-      options.onProgress?.({ stage, fraction });
-    } catch (cause) {
-      throw new Cancellation("Cancelled", { cause });
-    }
-  };
-  const request = { ...options, mappings: map?.mappings, onProgress };
-  const reply = call(() => bindings.optimize(input, request));
+  const reply = runCancellably(options, (onProgress) => {
+    const request = { ...options, mappings: map?.mappings, onProgress };
+    return call(bindings, () => bindings.optimize(input, request));
+  });
 
   const { binary, report, warnings, dumps, text, mappings } = reply;
   for (const entry of report.functions) {
@@ -97,24 +100,22 @@ function optimizeOn(bindings: Bindings, input: Uint8Array, options: Options): Re
   return result;
 }
 
-/**
- * Optimizes with checked options. `started` is an instance with `threadCount` threads, for hosts
- * that cannot start one synchronously. Threads end with the run, so the process can exit.
- */
-export function optimizeBytes(input: Uint8Array, options: Options, started?: Bindings): Result {
-  const threads = threadCount(input, options);
-  const threaded = started ?? (threads > 1 ? startThreadsNow(threads) : undefined);
-  const releaseCores = reserveCores(threaded ? threads : 1);
+/** Optimizes with checked options, on as many threads as the host can give now. */
+export function optimizeBytes(input: Uint8Array, options: Options): Result {
+  const wanted = threadCount(input, options);
+  const pool = takePool(wanted);
+  const threads = pool ? wanted : 1;
+  const releaseCores = reserveCores(threads);
   try {
-    if (threaded) return optimizeOn(threaded, input, { ...options, threads });
-    return optimizeOn(singleThreaded(), input, { ...options, threads: 1 });
+    return optimizeOn(pool?.bindings ?? singleThreaded(), input, { ...options, threads });
   } finally {
     releaseCores();
-    threaded?.PThread?.terminateAllThreads();
+    if (pool) (spoiled.has(pool.bindings) ? endPool : keepPool)(pool);
     if (input.length > MAX_KEPT_INPUT_BYTES) single = undefined;
   }
 }
 
 export function validateBytes(input: Uint8Array): void {
-  call(() => singleThreaded().validate(input));
+  const bindings = singleThreaded();
+  call(bindings, () => bindings.validate(input));
 }

@@ -1,12 +1,13 @@
 // The public API. docs/api.md describes it.
 
-import { prepareCore, startThreads } from "#host";
+import { prepareCore } from "#host";
 import { assembleText, type Binaryen, loadBinaryen } from "./binaryen.js";
-import { optimizeBytes, singleThreaded, threadCount, validateBytes } from "./core.js";
+import { optimizeBytes, singleThreaded, validateBytes } from "./core.js";
 import { WhittleError } from "./error.js";
 import { type Input, readInput } from "./input.js";
 import { checkLevel, checkOptions, type Level, type Options } from "./options.js";
 import type { PassDescription, Result } from "./result.js";
+import { hasPool, preparePool, threadCount } from "./threads.js";
 
 export type { BinaryenModule } from "./binaryen.js";
 export { type ErrorCode, WhittleError } from "./error.js";
@@ -40,9 +41,9 @@ export async function optimize(input: Input, options: Options = {}): Promise<Res
   checkOptions(options);
   const binary = await toBinary(input);
   const threads = threadCount(binary, options);
-  const started = threads > 1 ? await startThreads(threads) : undefined;
-  if (!started) await prepareCore();
-  return optimizeBytes(binary, options, started);
+  await preparePool(threads);
+  if (!hasPool(threads)) await prepareCore();
+  return optimizeBytes(binary, options);
 }
 
 /** Resolves if the module is valid, and otherwise rejects with a WhittleError that says why. */

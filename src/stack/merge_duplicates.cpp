@@ -113,6 +113,12 @@ class DuplicateFinder {
   std::vector<u32> pending_;
 };
 
+bool mergesAny(UnionFind& classes, const std::vector<std::vector<u32>>& shapes) {
+  return std::ranges::any_of(shapes, [&](const std::vector<u32>& shape) {
+    return std::ranges::any_of(shape, [&](u32 member) { return classes.find(member) != member; });
+  });
+}
+
 // For each function, the member of its class that stays: the first one that must stay anyway, or
 // else the first.
 std::vector<u32> chooseOriginals(UnionFind& classes, const std::vector<u8>& isVisible) {
@@ -146,6 +152,7 @@ void mergeDuplicates(Module& module, const ModuleContext& context) {
   const std::vector<std::vector<u32>> shapes = groupByShape(module, context, Varying::Callees);
   if (shapes.empty()) return;
   UnionFind classes = DuplicateFinder(module, shapes).run();
+  if (!mergesAny(classes, shapes)) return;
   const FunctionIdentities identities = findIdentities(module);
   const std::vector<u32> originals = chooseOriginals(classes, identities.isVisible);
 

@@ -58,7 +58,8 @@ class ReferenceWalker {
     const u64 seenAccess = instr.memory == lastMemory_ && lastMemory_ == lastMemoryRenumbered_
                                ? kBit(Immediate::Access)
                                : 0;
-    return (kBit(infoOf(instr.op).immediate) & (kPlain | seenAccess)) == 0;
+    const u64 plainBlock = instr.a == BlockType().bits() ? kBit(Immediate::Block) : 0;
+    return (kBit(infoOf(instr.op).immediate) & (kPlain | seenAccess | plainBlock)) == 0;
   }
 
   void walk(Instr& instr, std::span<u32> pool) {

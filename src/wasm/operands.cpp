@@ -162,6 +162,13 @@ Arity arityOf(const Module& module, const Instr& instr) {
   if (info.immediate == Immediate::Local) {
     return {instr.op == Op::LocalGet ? 0U : 1U, instr.op == Op::LocalSet ? 0U : 1U};
   }
+  if (info.immediate == Immediate::Global) {
+    return instr.op == Op::GlobalGet ? Arity{0, 1} : Arity{1, 0};
+  }
+  if (instr.op == Op::Call) {
+    const Signature callee = module.signatureOf(instr.a);
+    return {static_cast<u32>(callee.params.size()), static_cast<u32>(callee.results.size())};
+  }
   const InstrType type = typeOfVariableOp(module, instr, {});
   return {type.paramCount(), static_cast<u32>(type.results().size())};
 }

@@ -200,14 +200,16 @@ describe("running", () => {
     expect(sizes).toEqual([size, size]);
   });
 
-  test("a thousand calls leak nothing", async () => {
+  test.each([1, 2])("a thousand calls leak nothing, on %i threads", async (threads) => {
     const flags = ["--sourceMap", "--runtime", "stub"];
     const small = await compileAssemblyScript({ source: fixture("main.ts"), flags });
     project.write("leaks.wasm", small.binary);
     project.write("leaks.wasm.map", small.sourceMap);
+    project.write("leaks.threads", String(threads));
     const [early, late] = project.runFixture("leaks.js", "--expose-gc");
     expect(late.instances).toBe(1);
-    expect(late.core - early.core).toBeLessThan(32_000);
+    // On threads, timing decides where blocks lie, so the heap takes longer to settle.
+    expect(late.core - early.core).toBeLessThan(threads === 1 ? 32_000 : 1_000_000);
     expect(late.heap - early.heap).toBeLessThan(500_000);
   });
 });

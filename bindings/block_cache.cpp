@@ -21,12 +21,16 @@ struct FreeBlock {
 };
 
 constinit thread_local FreeBlock* freeBlocks[kClassCount] = {};
+// Zero except while a ThreadCleanUp stands ready to free what is kept.
+constinit thread_local size_t blocksPerClass = 0;
 
 size_t classOf(size_t bytes) { return (bytes + kHeaderBytes - 1) / kStepBytes; }
 
 // Apart from `freeBlocks`, each use of which would otherwise test whether this is registered yet.
 struct ThreadCleanUp {
+  ThreadCleanUp() { blocksPerClass = kMaxBlocksPerClass; }
   ~ThreadCleanUp() {
+    blocksPerClass = 0;
     for (FreeBlock*& first : freeBlocks) {
       while (first != nullptr) std::free(std::exchange(first, first->next));
     }
@@ -58,6 +62,6 @@ void operator delete(void* block) noexcept { std::free(block); }
   if (bytes > kMaxCachedBytes || block == nullptr) return std::free(block);
   FreeBlock*& first = freeBlocks[classOf(bytes)];
   const size_t depth = first == nullptr ? 0 : first->depth + 1;
-  if (depth == kMaxBlocksPerClass) return std::free(block);
+  if (depth == blocksPerClass) return std::free(block);
   first = new (block) FreeBlock{first, depth};
 }

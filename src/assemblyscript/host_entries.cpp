@@ -2,16 +2,17 @@
 // code that had none, so without this a host that goes on after failures would overflow sooner.
 //
 //   a function that the host calls     starts with   sp = host_top
-//   a call that may reach the host     becomes       saved = host_top; host_top = sp
-//                                                    call; host_top = saved
+//   a call that may reach the host     becomes       saved = host_top; host_top = top = sp
+//                                                    call; host_top = saved; sp = top
 //
 // Frames above host_top belong to functions that wait for the host, and those below it to functions
 // that will never go on. When an import throws, its callers' frames stay; planFrame makes those no
-// larger than the input's.
+// larger than the input's. A custom `abort` may call such an import, and its callers' frames have
+// no such limit, so they are taken back first.
 //
 // A host may call back in before it reads the message of an abort. A computed message therefore
-// goes into two slots at host_top, which the next one reuses. Bit 0 of host_top says that they are
-// there.
+// goes into a slot at host_top, as does a computed file name, and the next one reuses the slots.
+// Bit 0 of host_top says that they are there.
 //
 // Linear in the module.
 
@@ -21,8 +22,6 @@
 
 namespace whittle {
 namespace {
-
-constexpr u32 kAbortTexts = 2;  // The message and the file name.
 
 class HostEntries {
  public:
@@ -44,18 +43,25 @@ class HostEntries {
 
   void run(bool hasFrames) {
     forEachLiveBody(program_, [&](Function& fn) { findSites(fn); });
-    holdsMessages_ =
-        std::ranges::any_of(sites_, [](const Sites& in) { return !in.aborts.empty(); });
-    if (!hasFrames && !holdsMessages_) return;
+    for (const Sites& in : sites_) heldTexts_ = std::max(heldTexts_, in.computedTexts);
+    if (!hasFrames && heldTexts_ == 0) return;
     const auto callsHost = [](const Sites& in) { return !in.hostCalls.empty(); };
-    if (holdsMessages_ || std::ranges::any_of(sites_, callsHost)) {
+    if (heldTexts_ != 0 || std::ranges::any_of(sites_, callsHost)) {
       hostTop_ = addWordGlobal(module_, "~host_top", runtime_.heapBase);
     }
-    const u32 holdingAbort = holdsMessages_ ? addHoldingAbort() : kNone;
+    const u32 holdingAbort = heldTexts_ != 0 ? addHoldingAbort() : kNone;
+    u32 resettingAbort = kNone;
     for (u32 function = 0; function < count_; ++function) {
       Function* fn = program_.body(function);
-      for (const Value call : sites_[function].aborts) fn->setCallee(call, holdingAbort);
-      for (const Value call : sites_[function].hostCalls) markTopAround(*fn, call);
+      for (const Value call : sites_[function].computedAborts) fn->setCallee(call, holdingAbort);
+      for (const Value call : sites_[function].customAborts) {
+        if (resettingAbort == kNone) {
+          resettingAbort = addWrapper("~entry:", runtime_.abort);
+          resetStack(*program_.body(resettingAbort));
+        }
+        fn->setCallee(call, resettingAbort);
+      }
+      for (const Value call : sites_[function].hostCalls) guardHostCall(*fn, call);
     }
     for (Export& exported : module_.exports) {
       if (exported.kind == ExternalKind::Function) exported.index = entryFor(exported.index);
@@ -70,9 +76,10 @@ class HostEntries {
 
  private:
   struct Sites {
-    std::vector<Value> hostCalls, aborts;  // Only the aborts with a computed message.
+    std::vector<Value> hostCalls, computedAborts, customAborts;
+    u32 computedTexts = 0;  // 1 for a message, 2 for a file name.
     bool isInTable = false;
-    u32 entry = kNone;
+    u32 entry = kNone, exit = kNone;
   };
 
   void findSites(Function& fn) {
@@ -81,10 +88,7 @@ class HostEntries {
     for (const Value call : fn.calls()) {
       const Op op = fn.op(call);
       if (isFinalAbort(program_, fn, call)) {
-        const auto isConstant = [&](Value text) { return fn.isConstant(text); };
-        if (!std::ranges::all_of(fn.operands(call).first(kAbortTexts), isConstant)) {
-          sites.aborts.push_back(call);
-        }
+        addFinalAbort(fn, call, sites);
       } else if (op == Op::Call ? program_.body(fn.instr(call).a) == nullptr
                                 : op == Op::CallRef || tablesAreOpen_) {
         sites.hostCalls.push_back(call);
@@ -92,11 +96,40 @@ class HostEntries {
     }
   }
 
+  void addFinalAbort(const Function& fn, Value call, Sites& sites) const {
+    const auto isComputed = [&](u32 text) { return !fn.isConstant(fn.operand(call, text)); };
+    if (isComputed(0) || isComputed(1)) {
+      sites.computedAborts.push_back(call);
+      sites.computedTexts = std::max(sites.computedTexts, isComputed(1) ? 2U : 1U);
+    } else if (program_.body(runtime_.abort) != nullptr) {
+      sites.customAborts.push_back(call);
+    }
+  }
+
+  // Calls to the same import share the code.
+  void guardHostCall(Function& fn, Value call) {
+    const u32 callee = fn.instr(call).a;
+    if (fn.op(call) != Op::Call || program_.summaries[callee].callCount == 1 ||
+        module_.signatureOf(callee).results.size() > 1) {
+      return markTopAround(fn, call);
+    }
+    u32& wrapper = sites_[callee].exit;
+    if (wrapper == kNone) {
+      wrapper = addWrapper("~host:", callee);
+      Function& shared = *program_.body(wrapper);
+      markTopAround(shared, shared.first(Function::entry()));
+    }
+    fn.setCallee(call, wrapper);
+  }
+
   void markTopAround(Function& fn, Value call) const {
     Emitter before(fn, call);
     const Value saved = before.getGlobal(hostTop_);
-    before.setGlobal(hostTop_, before.getGlobal(runtime_.stackPointer));
-    Emitter(fn, afterResults(fn, call)).setGlobal(hostTop_, saved);
+    const Value top = before.getGlobal(runtime_.stackPointer);
+    before.setGlobal(hostTop_, top);
+    Emitter after(fn, afterResults(fn, call));
+    after.setGlobal(hostTop_, saved);
+    after.setGlobal(runtime_.stackPointer, top);
   }
 
   u32 addHoldingAbort() {
@@ -106,11 +139,11 @@ class HostEntries {
     Emitter body(fn, Function::entry(), 0);
     const Value top = body.getGlobal(hostTop_);
     const Value isHeld = body.emit(Op::I32And, {top, fn.i32(1)});
-    const Value held = body.emit(Op::I32Mul, {isHeld, fn.i32((kAbortTexts * kSlotBytes) - 1)});
+    const Value held = body.emit(Op::I32Mul, {isHeld, fn.i32((heldTexts_ * kSlotBytes) - 1)});
     body.setGlobal(runtime_.stackPointer, body.emit(Op::I32Add, {top, held}));
     const Value call = body.emit(Instr::of(Op::Call, runtime_.abort), arguments);
     body.unreachable();
-    const Value slots = emitValuePush(fn, call, arguments.first(kAbortTexts), runtime_);
+    const Value slots = emitValuePush(fn, call, arguments.first(heldTexts_), runtime_);
     Emitter mark(fn, call);
     mark.setGlobal(hostTop_, mark.emit(Op::I32Or, {slots, fn.i32(1)}));
     return fn.index();
@@ -128,14 +161,14 @@ class HostEntries {
     }
     const bool isCalledWithin = program_.summaries[function].callCount != 0 ||
                                 (sites_[function].isInTable && !tablesAreOpen_);
-    entry = isCalledWithin ? addWrapper(function) : function;
+    entry = isCalledWithin ? addWrapper("~entry:", function) : function;
     resetStack(*program_.body(entry));
     return entry;
   }
 
-  u32 addWrapper(u32 function) {
+  u32 addWrapper(const char* prefix, u32 function) {
     const TypeDefinition type = module_.types[module_.functions[function].type];
-    const std::string name = "~entry:" + module_.functions[function].name;
+    const std::string name = prefix + module_.functions[function].name;
     Function& fn = *program_.body(program_.addFunction(name, type.params, type.results));
     Emitter body(fn, Function::entry(), 0);
     const Value result = body.emit(Instr::of(Op::Call, function), fn.params(Function::entry()));
@@ -146,7 +179,7 @@ class HostEntries {
   void resetStack(Function& fn) const {
     Emitter start(fn, fn.firstInsertionPoint(Function::entry()));
     Value top = hostTop_ == kNone ? fn.i32(runtime_.heapBase) : start.getGlobal(hostTop_);
-    if (holdsMessages_) top = start.emit(Op::I32And, {top, fn.i32(~1U)});
+    if (heldTexts_ != 0) top = start.emit(Op::I32And, {top, fn.i32(~1U)});
     start.setGlobal(runtime_.stackPointer, top);
   }
 
@@ -157,7 +190,7 @@ class HostEntries {
   std::vector<Sites> sites_;  // By function.
   // Whether an indirect call may reach the host, or the host a function in a table.
   bool tablesAreOpen_ = false;
-  bool holdsMessages_ = false;
+  u32 heldTexts_ = 0;
   u32 hostTop_ = kNone;  // Without it, the top is that of the whole stack.
 };
 

@@ -163,8 +163,6 @@ class FrameWriter {
   const StackHelpers& helpers_;
   FramePlan plan_;
   bool isSmall_;
-  // Slots are addressed from here, not from the stack pointer: a host that catches an abort in a
-  // nested call returns with that call's frames still on the stack.
   Value frame_;
 };
 
@@ -176,7 +174,8 @@ std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& gr
     for (const u32 function : graph.components[component]) {
       if (!program.module.functions[function].effects.has(Effect::Collects)) continue;
       const Function* fn = program.body(function);
-      bool may = fn == nullptr || program.summaries[function].isRecursive;
+      bool may = fn == nullptr || function == program.runtime->returningAbort ||
+                 program.summaries[function].isRecursive;
       for (const u32 callee : graph.callees[function]) may |= mayRecurse[callee] != 0;
       if (!may) {
         for (const Value value : fn->calls()) {

@@ -62,8 +62,10 @@ class FramePlanner {
       }
       const bool isDeep = fn_.op(call) != Op::Call || mayRecurse_[fn_.instr(call).a] != 0;
       if (isDeep) point.slotLimit = std::max(inputSlots, point.rootCount);
-    } else if (fn_.isCallTo(call, runtime_.abort) && !isFinalAbort(context_.program, fn_, call)) {
-      // The message and the file name. guardHostEntries holds those of a final abort.
+    } else if (fn_.isCallTo(call, runtime_.abort) && !isFinalAbort(context_.program, fn_, call) &&
+               fn_.index() != runtime_.returningAbort) {
+      // The message and the file name. guardHostEntries holds those of a final abort, and the
+      // callers of the stand-in hold theirs.
       for (const Value text : fn_.operands(call).first(2)) {
         if (!fn_.isConstant(text)) add(text);
       }

@@ -38,6 +38,7 @@ struct Runtime {
   u32 alloc = kNone, realloc = kNone, free = kNone;  // The allocator's __alloc and so on.
   u32 step = kNone;                                  // Of the incremental collector.
   u32 abort = kNone;
+  u32 returningAbort = kNone;  // Stands in for `abort` where the code after it may run.
 
   // The shadow stack's functions. These two of asc's are not pinned.
   u32 stackCheck = kNone, visitStack = kNone;

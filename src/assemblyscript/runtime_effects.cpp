@@ -97,15 +97,14 @@ u32 addReturningAbort(Program& program) {
 void exemptAbort(Program& program) {
   Runtime& runtime = *program.runtime;
   if (runtime.abort == kNone || program.summaries[runtime.abort].isAddressTaken) return;
-  u32 returningAbort = kNone;
   for (u32 function = 0, count = program.functionCount(); function < count; ++function) {
     Function* fn = program.body(function);
     if (fn == nullptr) continue;
     for (const Value value : fn->calls()) {
       if (!fn->isCallTo(value, runtime.abort) || fn->op(fn->next(value)) == Op::Unreachable)
         continue;
-      if (returningAbort == kNone) returningAbort = addReturningAbort(program);
-      fn->setCallee(value, returningAbort);
+      if (runtime.returningAbort == kNone) runtime.returningAbort = addReturningAbort(program);
+      fn->setCallee(value, runtime.returningAbort);
     }
   }
   program.directives[runtime.abort].effects = kAnyCall - Effect::Collects;

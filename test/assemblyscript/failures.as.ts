@@ -3,11 +3,20 @@
 @external("host", "reenter")
 declare function reenter(): void;
 
+@external("env", "abort")
+declare function hostAbort(message: usize, file: usize, line: u32, column: u32): void;
+
+@global
+function customAbort(message: string | null, file: string | null, line: u32, column: u32): void {
+  hostAbort(changetype<usize>(message), changetype<usize>(file), line, column);
+}
+
 class Box {
   constructor(public value: i32, public next: Box | null = null) {}
 }
 
 let kept: Box | null = null;
+let buffer: ArrayBuffer | null = null;
 
 function pair(value: i32): i32 {
   const first = new Box(value);
@@ -32,6 +41,28 @@ export function traps(value: i32): i32 {
 
 export function abortsWithNumber(value: i32): void {
   throw new Error("bad " + value.toString());
+}
+
+// Each instance has one caller, which inlining gives its only frame.
+function inlined<T>(value: i32): i32 {
+  const first = new Box(value + sizeof<T>());
+  kept = first;
+  buffer = new ArrayBuffer(value);
+  return first.value;
+}
+
+export function assertsWithoutFrame(value: i32): void {
+  for (let turn = 0; turn < 99; turn++) assert(inlined<u8>(turn) * value != turn, "refused");
+}
+
+export function callsAbortWithoutFrame(value: i32): void {
+  for (let turn = 0; turn < 99; turn++) {
+    if (inlined<u16>(turn) * value == turn) abort("refused", null, 0, 0);
+  }
+}
+
+export function polls(times: i32): void {
+  for (let turn = 0; turn < times; turn++) reenter();
 }
 
 export function churn(): i32 {

@@ -44,7 +44,7 @@
   (call $abort (i32.const 0) (i32.const 0) (i32.const 3) (i32.const 3))
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 295 -> 372 bytes
+;; expect: code 295 -> 348 bytes
 ;;   (func $f
 ;;     (local i32 i32)
 ;;     global.get $~host_top
@@ -431,7 +431,7 @@
 (func $f (export "f") (param $message i32)
   (call $abort (local.get $message) (i32.const 0) (i32.const 3) (i32.const 3))
   (unreachable))
-;; expect: code 262 -> 166 bytes
+;; expect: code 262 -> 159 bytes
 ;;   (func $f (param i32)
 ;;     local.get 0
 ;;     i32.const 0

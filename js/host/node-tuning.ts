@@ -6,11 +6,22 @@ import v8 from "node:v8";
 
 type Setting = readonly [tuned: string, usual: string];
 
-// Node 20's default sends so much of the core to the optimizing compiler that, on a run of a second,
-// compiling costs more than the run. Later releases have raised it.
+// Flags cannot be read, so they are changed only in releases whose usual values have been checked:
+// those of Node 20, 22, 24 and 26.
+const USUAL_BUDGETS: Partial<Record<string, number>> = {
+  "11.3": 1_800_000,
+  "12.4": 13_000_000,
+  "13.6": 13_000_000,
+  "14.6": 13_000_000,
+};
+const usualBudget = USUAL_BUDGETS[process.versions.v8.split(".", 2).join(".")];
+const knowsUsualValues =
+  usualBudget !== undefined && !process.execArgv.some((flag) => flag.includes("wasm"));
+
+// By default so much of the core goes to the optimizing compiler that compiling costs more than the run.
 export const OPTIMIZE_ONLY_HOT_CODE: Setting = [
   "--wasm-tiering-budget=20000000",
-  "--wasm-tiering-budget=1800000",
+  `--wasm-tiering-budget=${String(usualBudget)}`,
 ];
 
 // Otherwise each function is compiled at its first call, on the thread that waits for it.
@@ -27,11 +38,6 @@ export function compileOnSpareCores(busyCores: number): Setting {
   const tasks = Math.max(1, os.availableParallelism() - busyCores);
   return [`--wasm-num-compilation-tasks=${String(tasks)}`, "--wasm-num-compilation-tasks=128"];
 }
-
-// The usual values are those of Node 20's V8, unless the user has chosen others.
-const knowsUsualValues =
-  process.versions.v8.startsWith("11.3.") &&
-  !process.execArgv.some((flag) => flag.includes("wasm"));
 
 /** Applies the settings, and returns a function that undoes them. */
 export function tuneEngine(...settings: Setting[]): () => void {

@@ -200,6 +200,11 @@ describe("running", () => {
     expect(sizes).toEqual([size, size]);
   });
 
+  test("V8's flags are as they were after a run", () => {
+    const { before, after } = project.runFixture("flags.js");
+    expect(after).toBe(before);
+  });
+
   test.each([1, 2])("a thousand calls leak nothing, on %i threads", async (threads) => {
     const flags = ["--sourceMap", "--runtime", "stub"];
     const small = await compileAssemblyScript({ source: fixture("main.ts"), flags });

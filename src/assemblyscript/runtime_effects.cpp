@@ -10,6 +10,8 @@
 // A call to `abort` that is followed by `unreachable` is no GC point: none of its callers goes on.
 // guardHostEntries keeps its message alive.
 
+#include <atomic>
+
 #include "assemblyscript/recognition.h"
 #include "ssa/emitter.h"
 #include "ssa/users.h"
@@ -67,17 +69,17 @@ bool collectorIsObserved(const Program& program, const CallGraph& graph) {
 }
 
 bool programWatchesMemorySize(const Program& program) {
-  bool watches = false;
-  for (u32 function = 0; function < program.functionCount(); ++function) {
+  std::atomic<bool> watches = false;
+  program.workers.forEach(program.functionCount(), [&](u32 function) {
     const Function* fn = program.body(function);
     const FunctionDefinition& definition = program.module.functions[function];
-    if (fn == nullptr || isRuntimeName(definition)) continue;
+    if (fn == nullptr || isRuntimeName(definition)) return;
     // The start function reads it once, to set the collector's first threshold.
     u32 allowed = definition.name == "~start" && program.runtime->state != kNone ? 1 : 0;
     forEachInst(*fn, [&](Value value) {
       if (fn->op(value) == Op::MemorySize && allowed-- == 0) watches = true;
     });
-  }
+  });
   return watches;
 }
 

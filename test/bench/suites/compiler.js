@@ -12,7 +12,7 @@ const COMPILE_ALL = "test/corpus/compile-all.js";
 
 export default async function ({ engine, rounds, folder }) {
   const program = compilerProgram();
-  const built = mapValues(OPTIMIZERS, (optimizer) => {
+  const built = await interleave(rounds, OPTIMIZERS, (optimizer) => {
     const output = path.join(folder, `${optimizer}.wasm`);
     const measured = buildProgram(program, { optimizer, level: "-O3" }, output);
     linkCompiler(path.join(folder, `${optimizer}.js`));
@@ -33,8 +33,8 @@ export default async function ({ engine, rounds, folder }) {
   const columns = (kind) =>
     comparison(kind, "value", ["asc -O3", "asc"], ["Whittle -O3", "whittle"]);
   const times = [
-    rowOf("optimizing step (one cold build)", built, "stepMs"),
-    rowOf("whole asc process (one cold build)", built, "buildMs"),
+    rowOf("optimizing step (cold)", built, "stepMs"),
+    rowOf("whole asc process (cold)", built, "buildMs"),
     rowOf("compiling the corpus and itself", ran, "ms"),
   ];
   printTable("The compiler: time (ms)", times, columns("speed-up"), {});

@@ -61,8 +61,10 @@ function chooseOptions({ chance, pick, some }, passNames) {
 
 export async function caseFor(seed, passNames) {
   const random = choicesFor(seed);
-  const binary =
-    seed % BINARYEN_PERIOD === 0 ? binaryenModule(random) : await assemble(generateModule(random));
+  const theirs = seed % BINARYEN_PERIOD === 0 ? binaryenModule(random) : undefined;
+  // Now and then Binaryen writes a module that reads a non-nullable local before it is set.
+  const isUsable = theirs !== undefined && WebAssembly.validate(theirs);
+  const binary = isUsable ? theirs : await assemble(generateModule(random));
   const calls = await chooseCalls(random, binary);
   return { binary, calls, optionSets: chooseOptions(random, passNames) };
 }

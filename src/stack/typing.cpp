@@ -95,6 +95,9 @@ StackSignature FunctionTyping::signatureOf(const Instr& instr) const {
     const InstrType type = typeOf(module_, instr, code_.locals);
     for (u32 i = 0; i < type.paramCount(); ++i) signature.params.push_back(type.param(i));
     signature.results = copyOfTypes(type.results());
+    // These are nullable only if their operand is.
+    if (instr.op == Op::AnyConvertExtern || instr.op == Op::ExternConvertAny)
+      signature.results = {Type::Bottom};
   }
   return signature;
 }

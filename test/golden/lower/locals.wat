@@ -513,3 +513,27 @@
 ;;     local.tee 0
 ;;     local.get 0
 ;;     i32.add)
+
+;; A conversion of a reference that is not null can go in a non-nullable local.
+;; level: O0
+;; passes: remove-dead-code
+;; run: twice(3) = 6
+(func (export "twice") (param i32) (result i32) (local (ref any))
+  (local.set 1 (any.convert_extern (extern.convert_any (ref.i31 (local.get 0)))))
+  (i32.add
+    (i31.get_s (ref.cast (ref i31) (local.get 1)))
+    (i31.get_u (ref.cast (ref i31) (local.get 1)))))
+;; expect: code 32 -> 30 bytes
+;;   (func (param i32) (result i32)
+;;     (local (ref any))
+;;     local.get 0
+;;     ref.i31
+;;     extern.convert_any
+;;     any.convert_extern
+;;     local.tee 1
+;;     ref.cast (ref i31)
+;;     i31.get_s
+;;     local.get 1
+;;     ref.cast (ref i31)
+;;     i31.get_u
+;;     i32.add)

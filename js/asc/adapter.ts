@@ -6,6 +6,7 @@
 //   0.17     module.optimize             toBinary, toText
 //   0.9      module.runPasses(its list)  toBinary, toText
 
+import { expectHandOver } from "#host";
 import type { Binaryen } from "../binaryen.js";
 import { WhittleError } from "../error.js";
 import type { Level } from "../options.js";
@@ -110,7 +111,13 @@ function moduleReader(module: AscModule, options: AscOptions, enableNames: () =>
   return () => {
     enableNames();
     const url = options.sourceMap ? "map" : null;
-    const emitted = emitBinary?.(url) ?? toBinary?.(url);
+    const restore = expectHandOver();
+    let emitted;
+    try {
+      emitted = emitBinary?.(url) ?? toBinary?.(url);
+    } finally {
+      restore();
+    }
     if (!emitted) throw unsupported("This release of asc has no way to hand its module over");
     const binary = "binary" in emitted ? emitted.binary : emitted.output;
     return { binary, sourceMap: url ? (emitted.sourceMap ?? undefined) : undefined };

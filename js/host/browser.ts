@@ -24,7 +24,8 @@ export function startCore(): Bindings {
 }
 
 // A page has no say in how the engine compiles.
-export const reserveCores: (amount: number) => () => void = () => () => undefined;
+export const expectHandOver: () => () => void = () => () => undefined;
+export const reserveCores: (amount: number) => () => void = expectHandOver;
 export const expectOneRun = reserveCores;
 
 export function availableThreads(): number {

@@ -33,6 +33,13 @@ export const NEVER_OPTIMIZE: Setting = [
   "--wasm-dynamic-tiering --wasm-tier-up",
 ];
 
+// The filter names the one function that may be optimized, and no module has this one. It applies to
+// the functions that are first called meanwhile, whichever module they are in.
+export const KEEP_NEW_CODE_BASELINE: Setting = [
+  "--wasm-tier-up-filter=2000000",
+  "--wasm-tier-up-filter=-1",
+];
+
 /** Node gives the compiler four threads, however few cores there are. */
 export function compileOnSpareCores(busyCores: number): Setting {
   const tasks = Math.max(1, os.availableParallelism() - busyCores);

@@ -9,6 +9,7 @@ import { instantiate } from "../instance.js";
 import {
   COMPILE_EAGERLY,
   compileOnSpareCores,
+  KEEP_NEW_CODE_BASELINE,
   NEVER_OPTIMIZE,
   OPTIMIZE_ONLY_HOT_CODE,
   tuneEngine,
@@ -59,6 +60,11 @@ export function reserveCores(threads: number): () => void {
 /** For a core that will not run again: only a long run repays the engine's optimizing compiler. */
 export function expectOneRun(inputBytes: number): () => void {
   return inputBytes < LONG_RUN_BYTES ? tuneEngine(NEVER_OPTIMIZE) : tuneEngine();
+}
+
+/** The engine would finish optimizing Binaryen's writer too late, on cores that the run needs. */
+export function expectHandOver(): () => void {
+  return tuneEngine(KEEP_NEW_CODE_BASELINE);
 }
 
 export function availableThreads(): number {

@@ -180,6 +180,7 @@ class Runner {
       observeOne(*step.pass, function, [&] {
         std::get<FunctionPass>(step.pass->run)(fn, context);
         fn.orderBlocks();
+        fn.resolveAllUses();
       });
       seen = fn.version();
     }

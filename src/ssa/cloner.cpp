@@ -24,18 +24,25 @@ void Cloner::record(Value original, Value copy) {
   mapped_.push_back(original);
 }
 
-void Cloner::forget() {
+void Cloner::restart() {
   for (const Value value : mapped_) values_[value] = Value();
   for (const Block block : cloned_) blocks_[block] = Block();
   mapped_.clear();
   values_.resize(from_.valueCount());
-  blocks_.resize(from_.blockCount());
+  for (const auto& [original, copy] : presets_) record(original, copy);
+  presets_.clear();
+}
+
+void Cloner::cloneInPlace(Block block, FunctionRef<void(Value)> place) {
+  restart();
+  for (const Value value : from_.insts(block)) {
+    if (!from_.isTerminator(value)) place(cloneInst(value));
+  }
 }
 
 Block Cloner::clone(std::span<const Block> blocks, Block after) {
-  forget();
-  for (const auto& [original, copy] : presets_) record(original, copy);
-  presets_.clear();
+  restart();
+  blocks_.resize(from_.blockCount());
   cloned_.assign(blocks.begin(), blocks.end());
 
   // The copies keep the program order of the originals.

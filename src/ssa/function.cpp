@@ -185,6 +185,10 @@ void Function::resolveUses(Value value) const {
 
 void Function::propagateCopies() {
   for (u32 i = 0; i < blockCount(); ++i) params(Block(i));
+  resolveAllUses();
+}
+
+void Function::resolveAllUses() {
   if (!hasCopies_) return;
   for (u32 i = 0; i < valueCount(); ++i) {
     if (blockOf(Value(i))) resolveUses(Value(i));

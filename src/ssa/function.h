@@ -159,7 +159,9 @@ class Function {
   // Gives an instruction a new operation and operands; its type and source location stay.
   void rewrite(Value value, Instr instr, Values operands);
 
-  // Rewrites every use of a replaced value, after which reading the function never writes to it.
+  // Rewrites every use of a replaced value, which makes reading uses faster. Only between passes.
+  void resolveAllUses();
+  // Does that and tidies the parameters, after which reading the function never writes to it.
   void propagateCopies();
   // May renumber every value, so only between passes.
   void compactIfSparse();

@@ -21,23 +21,37 @@ Block splitAfterCall(Function& fn, Value call, std::span<const Type> resultTypes
   return rest;
 }
 
-void inheritRoots(Function& fn, Block block, Values inherited) {
-  for (const Value value : fn.insts(block)) {
-    if (!isCall(fn.op(value)) || !fn.effects(value).has(Effect::Collects)) continue;
-    std::vector<Value> roots(inherited.begin(), inherited.end());
-    for (Value& root : roots) root = fn.resolve(root);
-    roots.insert(roots.end(), fn.roots(value).begin(), fn.roots(value).end());
-    std::sort(roots.begin(), roots.end());
-    roots.erase(std::unique(roots.begin(), roots.end()), roots.end());
-    fn.setRoots(value, roots);
-  }
+// Gives a copied instruction what it takes over from the call.
+void inherit(Function& fn, Value copy, SourceLoc loc, Values inheritedRoots) {
+  // Code that a compiler made up, such as a constructor's allocation, belongs to the calling line.
+  if (loc != 0 && fn.loc(copy) == 0) fn.setInstr(copy, fn.instr(copy).at(loc));
+  if (inheritedRoots.empty() || !isCall(fn.op(copy)) || !fn.effects(copy).has(Effect::Collects))
+    return;
+  std::vector<Value> roots(inheritedRoots.begin(), inheritedRoots.end());
+  for (Value& root : roots) root = fn.resolve(root);
+  roots.insert(roots.end(), fn.roots(copy).begin(), fn.roots(copy).end());
+  std::sort(roots.begin(), roots.end());
+  roots.erase(std::unique(roots.begin(), roots.end()), roots.end());
+  fn.setRoots(copy, roots);
 }
 
-// Code that a compiler made up, such as a constructor's allocation, belongs to the line that calls
-// it.
-void inheritLocation(Function& fn, Block block, SourceLoc loc) {
-  for (const Value value : fn.insts(block)) {
-    if (fn.loc(value) == 0) fn.setInstr(value, fn.instr(value).at(loc));
+bool isStraightLine(const Function& callee) {
+  return callee.op(callee.terminator(Function::entry())) == Op::Return &&
+         callee.variables().empty() && callee.signature().results.size() <= 1;
+}
+
+// Most inlined callees are accessors. This leaves the caller's graph, and its analyses, as they are.
+void inlineStraightLine(Function& fn, Value call, const Function& callee, Cloner& cloner) {
+  const Values roots = fn.roots(call);
+  cloner.cloneInPlace(Function::entry(), [&](Value copy) {
+    fn.insertBefore(call, copy);
+    inherit(fn, copy, fn.loc(call), roots);
+  });
+  const Values results = callee.operands(callee.terminator(Function::entry()));
+  if (results.empty()) {
+    fn.remove(call);
+  } else {
+    fn.replace(call, cloner[results[0]]);
   }
 }
 
@@ -52,10 +66,16 @@ bool canInline(const Function& fn, Value call, const Function& callee) {
                       [&](Block block) { return isTailCall(callee.op(callee.terminator(block))); });
 }
 
-Block inlineCall(Function& fn, Value call, const Function& callee) {
+void inlineCall(Function& fn, Value call, const Function& callee) {
+  const u32 firstVariable = static_cast<u32>(fn.variables().size());
+  Cloner cloner(callee, fn);
+  const Values params = callee.params(Function::entry());
+  for (u32 i = 0; i < params.size(); ++i) cloner.map(params[i], fn.operand(call, i));
+  if (fn.op(call) == Op::Call && isStraightLine(callee))
+    return inlineStraightLine(fn, call, callee, cloner);
+
   const Block head = fn.blockOf(call);
   const SourceLoc loc = fn.loc(call);
-  const Values arguments = fn.operands(call);
   const Values roots = fn.roots(call);
   Block rest;
   if (fn.op(call) == Op::ReturnCall) {
@@ -63,11 +83,6 @@ Block inlineCall(Function& fn, Value call, const Function& callee) {
   } else {
     rest = splitAfterCall(fn, call, callee.signature().results);
   }
-
-  const u32 firstVariable = static_cast<u32>(fn.variables().size());
-  Cloner cloner(callee, fn);
-  const Values params = callee.params(Function::entry());
-  for (u32 i = 0; i < params.size(); ++i) cloner.map(params[i], arguments[i]);
   cloner.clone(callee.blocks(), head);
 
   // The call may be in a loop, and each run of the callee starts afresh.
@@ -81,14 +96,12 @@ Block inlineCall(Function& fn, Value call, const Function& callee) {
   for (const Block original : callee.blocks()) {
     const Block block = cloner[original];
     if (fn.isCold(head)) fn.setCold(block);
-    if (loc != 0) inheritLocation(fn, block, loc);
-    if (!roots.empty()) inheritRoots(fn, block, roots);
+    for (const Value copy : fn.insts(block)) inherit(fn, copy, loc, roots);
     const Value last = fn.terminator(block);
     if (!rest || fn.op(last) != Op::Return) continue;
     fn.addEdge(block, rest, fn.operands(last));
     fn.rewrite(last, Instr::of(Op::Br), {});
   }
-  return rest;
 }
 
 }  // namespace whittle

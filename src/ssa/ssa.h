@@ -31,10 +31,9 @@ Footprint measureFootprint(const Function& fn);
 
 // Whether inlineCall can handle this direct call.
 bool canInline(const Function& fn, Value call, const Function& callee);
-// Replaces the call with a copy of the callee, which must be ordered and free of copies. What
-// followed the call moves to the returned block. The call's roots pass to the copied calls that may
-// collect.
-Block inlineCall(Function& fn, Value call, const Function& callee);
+// Replaces the call with a copy of the callee, which must be ordered and free of copies. The
+// call's roots pass to the copied calls that may collect.
+void inlineCall(Function& fn, Value call, const Function& callee);
 
 // Copies blocks within a function or between two.
 class Cloner {
@@ -46,6 +45,9 @@ class Cloner {
   // none enters it. A parameter mapped beforehand gets no copy. Returns the last block made. Each
   // call overwrites the mappings of its blocks, so one Cloner can make many copies.
   Block clone(std::span<const Block> blocks, Block after);
+  // Copies a block's instructions but for its terminator, and leaves it to `place` to insert them.
+  // The block's parameters must have been mapped.
+  void cloneInPlace(Block block, FunctionRef<void(Value copy)> place);
 
   void map(Value original, Value copy) { presets_.push_back({original, copy}); }
   // From the latest clone(). A value defined outside its blocks maps to itself.
@@ -53,7 +55,7 @@ class Cloner {
   Block operator[](Block original) const;
 
  private:
-  void forget();
+  void restart();
   void record(Value original, Value copy);
   Value cloneInst(Value original);
   void cloneEdges(Block original);

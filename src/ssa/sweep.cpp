@@ -45,7 +45,8 @@ void Sweep::settle(u32 function, State state) {
 
 bool Sweep::awaitIfEarlier(u32 function, u32 current) const {
   if (heights_[function] >= heights_[current]) return false;
-  states_[function].wait(kPending);
+  // libc++ reads the clock before it looks at the value, and in wasm that is a call to the host.
+  if (states_[function] == kPending) states_[function].wait(kPending);
   return states_[function] == kFinished;
 }
 

@@ -17,8 +17,9 @@ void Function::compactIfSparse() {
   IdMap<Value, Value> renamed(valueCount());
   IdMap<Value, Node> nodes;
   nodes.reserve(valueCount() - std::min(valueCount(), removedCount_));
-  for (Value& constant : constants_) {
-    if (constant) renamed[constant] = nodes.push(nodes_[constant]);
+  // Not in the order of their hash table: they were made in about the order of their uses.
+  for (Value value(0); value.index < valueCount(); ++value.index) {
+    if (isConstant(value)) renamed[value] = nodes.push(nodes_[value]);
   }
   forEachValue(*this, [&](Value value) { renamed[value] = nodes.push(nodes_[value]); });
   const auto rename = [&](Value& value) { value = value ? renamed[resolve(value)] : value; };

@@ -9,6 +9,7 @@
 // Linear in the code and the root lists.
 
 #include <algorithm>
+#include <utility>
 
 #include "assemblyscript/roots.h"
 #include "assemblyscript/tracing.h"
@@ -22,12 +23,11 @@ constexpr size_t kMaxJoinsSearched = 8, kMaxJoinArguments = 16;
 // Has a node for each parameter of each function, and of each type that is called indirectly.
 class HeldParameters {
  public:
-  explicit HeldParameters(const Program& program) : program_(program), module_(program.module) {
+  explicit HeldParameters(Program& program)
+      : program_(program), module_(program.module), forwards_(program.functionCount()) {
     numberNodes();
     addOutsideCallers();
-    for (u32 function = 0; function < program.functionCount(); ++function) {
-      if (const Function* fn = liveBody(program, function)) addCalls(*fn);
-    }
+    forEachLiveBody(program, [&](const Function& fn) { addCalls(fn); });
     spread();
   }
 
@@ -36,12 +36,15 @@ class HeldParameters {
   }
 
  private:
+  // Whatever is loose starts here.
+  static constexpr u32 kUnheld = 0;
+
   u32 firstNodeOfType(u32 type) const {
     return firstNodes_[program_.functionCount() + module_.types[type].canonical];
   }
 
   void numberNodes() {
-    u32 count = 0;
+    u32 count = kUnheld + 1;
     const auto add = [&](u32 type) {
       firstNodes_.push_back(count);
       count += static_cast<u32>(module_.types[type].params.size());
@@ -49,11 +52,6 @@ class HeldParameters {
     for (const FunctionDefinition& function : module_.functions) add(function.type);
     for (u32 type = 0; type < module_.types.size(); ++type) add(type);
     isLoose_.assign(count, 0);
-  }
-
-  void loosen(u32 node) {
-    if (isLoose_[node] == 0) pending_.push_back(node);
-    isLoose_[node] = 1;
   }
 
   // Whether only call_indirect can reach a function whose address is taken.
@@ -85,8 +83,8 @@ class HeldParameters {
       const u32 type = module_.functions[function].type;
       for (u32 param = 0; param < module_.types[type].params.size(); ++param) {
         const u32 node = firstNodes_[function] + param;
-        if (isOpen) loosen(node);
-        if (isTaken) forwards_.emplace_back(firstNodeOfType(type) + param, node);
+        if (isOpen) forwards_[function].emplace_back(kUnheld, node);
+        if (isTaken) forwards_[function].emplace_back(firstNodeOfType(type) + param, node);
       }
     }
   }
@@ -105,24 +103,25 @@ class HeldParameters {
           continue;
         }
         const auto param = std::ranges::find(params, argument);
-        if (param == params.end()) {
-          loosen(first + index);
-        } else {
-          const u32 position = static_cast<u32>(param - params.begin());
-          forwards_.emplace_back(firstNodes_[fn.index()] + position, first + index);
-        }
+        const u32 node = firstNodes_[fn.index()] + static_cast<u32>(param - params.begin());
+        forwards_[fn.index()].emplace_back(param == params.end() ? kUnheld : node, first + index);
       }
     }
   }
 
   void spread() {
     const Grouped<u32> receivers(static_cast<u32>(isLoose_.size()), [&](auto add) {
-      for (const auto& [from, to] : forwards_) add(from, to);
+      for (const auto& found : forwards_) {
+        for (const auto& [from, to] : found) add(from, to);
+      }
     });
-    while (!pending_.empty()) {
-      const u32 node = pending_.back();
-      pending_.pop_back();
-      for (const u32 receiver : receivers[node]) loosen(receiver);
+    std::vector<u32> pending{kUnheld};
+    while (!pending.empty()) {
+      const u32 node = pending.back();
+      pending.pop_back();
+      for (const u32 receiver : receivers[node]) {
+        if (std::exchange(isLoose_[receiver], 1) == 0) pending.push_back(receiver);
+      }
     }
   }
 
@@ -130,8 +129,8 @@ class HeldParameters {
   const Module& module_;
   std::vector<u32> firstNodes_;
   std::vector<u8> isLoose_;
-  std::vector<u32> pending_;
-  std::vector<std::pair<u32, u32>> forwards_;
+  // From a node to one that it is passed to, under the function in which that was found.
+  std::vector<std::vector<std::pair<u32, u32>>> forwards_;
 };
 
 class RootTrimmer {

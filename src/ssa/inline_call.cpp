@@ -40,7 +40,8 @@ bool isStraightLine(const Function& callee) {
          callee.variables().empty() && callee.signature().results.size() <= 1;
 }
 
-// Most inlined callees are accessors. This leaves the caller's graph, and its analyses, as they are.
+// Most inlined callees are accessors. This leaves the caller's graph, and its analyses, as they
+// are.
 void inlineStraightLine(Function& fn, Value call, const Function& callee, Cloner& cloner) {
   const Values roots = fn.roots(call);
   cloner.cloneInPlace(Function::entry(), [&](Value copy) {

@@ -41,7 +41,9 @@ class EffectHistory {
   bool canDelay(const Instr& instr, u32 from) const {
     if (instr.op == Op::LocalGet) return lastWriteOf(instr.a) <= from;
     if (accessesLocal(instr.op)) return canDelayWrite(instr.a, from);
-    for (u32 bits = conflictsOf(module_.effectsOf(instr)).bits(); bits != 0; bits &= bits - 1) {
+    const Effects conflicts = conflictsOf(module_.effectsOf(instr));
+    if (calledUnknown_ > from && conflicts.hasAny(kAnyCall)) return false;
+    for (u32 bits = conflicts.bits(); bits != 0; bits &= bits - 1) {
       if (happened_[std::countr_zero(bits)] > from) return false;
     }
     return true;
@@ -54,8 +56,12 @@ class EffectHistory {
   void recordEffects(const Instr& instr, u32 position) {
     if (instr.op == Op::Block || instr.op == Op::End) return;
     const Effects effects = module_.effectsOf(instr);
-    for (u32 bits = effects.bits(); bits != 0; bits &= bits - 1) {
-      happened_[std::countr_zero(bits)] = position;
+    if (effects == kAnyCall) {
+      calledUnknown_ = position;
+    } else {
+      for (u32 bits = effects.bits(); bits != 0; bits &= bits - 1) {
+        happened_[std::countr_zero(bits)] = position;
+      }
     }
     if (effects.hasAny(Effect::Branches) || (openTries_ > 0 && effects.hasAny(Effect::Throws))) {
       jumped_ = position;
@@ -65,7 +71,8 @@ class EffectHistory {
   const Module& module_;
   std::vector<std::array<u32, 2>> locals_;  // By localSlotOf.
   std::array<u32, static_cast<size_t>(Effect::Branches) + 1> happened_{};
-  u32 jumped_ = 0;  // The latest point from which control may go elsewhere in the function.
+  u32 calledUnknown_ = 0;  // Stands for all of kAnyCall, which would be slow to record bit by bit.
+  u32 jumped_ = 0;         // The latest point from which control may go elsewhere in the function.
   u32 openTries_ = 0;
 };
 

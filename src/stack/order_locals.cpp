@@ -47,6 +47,7 @@ void orderLocals(Code& code, const StackContext& context) {
     locals.push_back(code.locals[entry.index]);
   }
   code.locals.swap(locals);
+  if (std::ranges::all_of(shift, [](u32 by) { return by == 0; })) return;
   for (Instr& instr : code.instrs) instr.a += shift[localSlotOf(instr)];
 }
 

@@ -258,7 +258,8 @@ void renumber(Module& module, const Ordering& ordering, Workers& workers) {
     if (!moves && order.size() == newIndex[space].size()) continue;
     if (space == Space::Type) renumberTypeMetadata(module, order, newIndex[space]);
     withItemsOf(module, space, [&](auto& items) { rearrangeItems(items, order); });
-    changesIndices |= moves || space == Space::Type;
+    const bool mayBeNamed = space != Space::Data || module.codeMayNameData;
+    changesIndices |= (moves && mayBeNamed) || space == Space::Type;
   }
   if (!changesIndices) return;
 

@@ -1,5 +1,7 @@
 #include "wasm/body_reader.h"
 
+#include <algorithm>
+
 #include "wasm/limits.h"
 
 namespace whittle {
@@ -11,6 +13,7 @@ constexpr u32 kBodyBatchBytes = 64 * 1024;
 struct BodyBatch {
   u32 begin, end;  // Function indices.
   Features features;
+  bool namesData = false;
   std::vector<Vector128> vectors;
 };
 
@@ -60,8 +63,10 @@ Features readBodies(Module& module, std::span<const ByteReader> bodies, const Bo
       }
     }
     batch.features = reader.features();
+    batch.namesData = reader.hasNamedData();
     batch.vectors = reader.vectorPool().vectors();
   });
+  module.codeMayNameData = std::ranges::any_of(batches, &BodyBatch::namesData);
   Features features;
   for (const BodyBatch& batch : batches) {
     features |= batch.features;

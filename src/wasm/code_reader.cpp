@@ -95,8 +95,9 @@ void CodeReader::checkInBody(const Instr& instr, const BodyScope& scope) {
   if (instr.op == Op::RefFunc && !scope.declaredFunctions.contains(instr.a)) {
     validator_.fail({"function ", instr.a, " is not declared in an element segment"});
   }
-  if (namesDataSegment(instr.op) && !scope.hasDataCount) {
-    validator_.fail({"the data count section is missing"});
+  if (namesDataSegment(instr.op)) {
+    if (!scope.hasDataCount) validator_.fail({"the data count section is missing"});
+    hasNamedData_ = true;
   }
 }
 

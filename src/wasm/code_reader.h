@@ -38,6 +38,7 @@ class CodeReader {
   ConstantExpression readConstant(ByteReader& in, Type type);
 
   Features features() const { return validator_.features() | features_; }
+  bool hasNamedData() const { return hasNamedData_; }
   VectorPool& vectorPool() { return vectorPool_; }
 
  private:
@@ -62,6 +63,7 @@ class CodeReader {
   const Module& module_;
   Validator validator_;
   Features features_;
+  bool hasNamedData_ = false;
   VectorPool vectorPool_;
   ByteReader in_;
   Code code_;  // Scratch, so that each result is allocated once and at its exact size.

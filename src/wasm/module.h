@@ -161,7 +161,7 @@ struct Module {
   std::vector<SourcePosition> locations{SourcePosition{}};
   // What the output may use.
   Features features = Feature::Mvp;
-  // False if the input had no data count section, without which code cannot name a data segment.
+  // False if the input's code named no data segment; no pass makes it name one.
   bool codeMayNameData = true;
 };
 

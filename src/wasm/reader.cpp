@@ -35,7 +35,6 @@ class ModuleReader {
       in_.fail(ErrorCode::Malformed, {"the data count does not match the data section"});
     }
     const BitSet declared = declaredFunctions(module_);
-    module_.codeMayNameData = dataCount_.has_value();
     const BodyScope scope{declared, dataCount_.has_value(), mappings};
     features_ |= readBodies(module_, bodies_, scope, constants_.vectorPool(), workers);
     module_.vectors = constants_.vectorPool().vectors();

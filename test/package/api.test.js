@@ -200,9 +200,9 @@ describe("running", () => {
     expect(sizes).toEqual([size, size]);
   });
 
-  test("V8's flags are as they were after a run", () => {
-    const { before, after } = project.runFixture("flags.js");
-    expect(after).toBe(before);
+  test("V8's flags are as they were after a run, and after a build", () => {
+    const { before, ...later } = project.runFixture("flags.js");
+    expect(later).toEqual({ afterRun: before, afterBuild: before });
   });
 
   test.each([1, 2])("a thousand calls leak nothing, on %i threads", async (threads) => {

@@ -30,6 +30,18 @@
 ;;     local.get 0
 ;;     i32.sub)
 
+;; Each result of a callee without branches reaches its own use.
+;; passes: inline remove-unused
+;; run: f(7, 2) = -5
+;; lacks: call
+(func $swap (param i32 i32) (result i32 i32) (local.get 1) (local.get 0))
+(func $f (export "f") (param i32 i32) (result i32) (i32.sub (call $swap (local.get 0) (local.get 1))))
+;; expect: code 18 -> 9 bytes
+;;   (func $f (param i32 i32) (result i32)
+;;     local.get 1
+;;     local.get 0
+;;     i32.sub)
+
 ;; A callee's local starts at zero each time round, even one that a handler keeps a variable.
 ;; passes: inline remove-unused
 ;; run: f(2)

@@ -93,6 +93,22 @@
 ;;     local.get 0
 ;;     i32.sub)
 
+;; A read of a global does not sink past a call.
+;; run: f() = 0
+;; show: f
+(func $bump (result i32) (global.set $g (i32.const 5)) (i32.const 0))
+(func $f (export "f") (result i32) (local $x i32)
+  (local.set $x (global.get $g))
+  (i32.sub (call $bump) (local.get $x)))
+;; expect: code 24 -> 24 bytes
+;;   (func $f (result i32)
+;;     (local i32)
+;;     global.get $g
+;;     local.set 0
+;;     call $bump
+;;     local.get 0
+;;     i32.sub)
+
 ;; A trap does not sink past a visible write.
 ;; run: f(0) traps
 ;; has: local.set

@@ -18,7 +18,7 @@ class EffectHistory {
   EffectHistory(const Module& module, size_t localCount)
       : module_(module), locals_(localCount + 1) {}
 
-  void record(const Instr& instr, u32 position) {
+  [[gnu::always_inline]] void record(const Instr& instr, u32 position) {
     locals_[localSlotOf(instr)][instr.op == Op::LocalGet ? kRead : kWritten] = position;
     const Effects ignored =
         openTries_ > 0 ? Effects(Effect::ReadsLocal) : Effect::ReadsLocal | Effect::WritesLocal;

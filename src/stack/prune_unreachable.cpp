@@ -55,7 +55,7 @@ class UnreachablePruner {
     return false;
   }
 
-  void emitPlain(const Instr& instr) {
+  [[gnu::always_inline]] void emitPlain(const Instr& instr) {
     if (instr.op == Op::Nop) return;
     const Arity arity = typing_.arityOf(instr);
     height_ += arity.pushes - arity.pops;

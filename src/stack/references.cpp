@@ -62,7 +62,7 @@ class ReferenceWalker {
     return (kBit(infoOf(instr.op).immediate) & (kPlain | seenAccess | plainBlock)) == 0;
   }
 
-  void walk(Instr& instr, std::span<u32> pool) {
+  [[gnu::always_inline]] void walk(Instr& instr, std::span<u32> pool) {
     switch (infoOf(instr.op).immediate) {
       case Immediate::Block: walkBlockType(instr.a); break;
       case Immediate::TryTable: walkTryTable(pool.subspan(instr.a)); break;

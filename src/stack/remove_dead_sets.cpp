@@ -8,6 +8,7 @@
 // no get at all. So do those of the locals past the budget. Linear.
 
 #include <algorithm>
+#include <ranges>
 
 #include "stack/code_edits.h"
 #include "stack/passes.h"
@@ -24,8 +25,8 @@ class DeadSetRemover {
       : code_(code), context_(context), bits_(code.locals.size() + 1) {}
 
   void run() {
+    survey();
     assignBits();
-    findBlocks();
     sets_.resize((2 * size_t{code_.labelCount} + 1) * words_);
     live_ = setAt(2 * size_t{code_.labelCount});
     if (!loops_.empty()) {
@@ -67,7 +68,6 @@ class DeadSetRemover {
   void clear(u64* set) const { std::fill_n(set, words_, 0); }
 
   void assignBits() {
-    for (const Instr& instr : code_.instrs) bits_[localSlotOf(instr)] |= instr.op == Op::LocalGet;
     u32 count = kAlwaysLive + 1;
     for (u32 local = 0; local < code_.locals.size(); ++local) {
       const bool isTracked = count < kMaxLiveLocals && code_.locals[local].isDefaultable();
@@ -78,11 +78,15 @@ class DeadSetRemover {
     words_ = (count + 63) / 64;
   }
 
-  // Pairs each `end` with its opener, and each loop with the one around it.
-  void findBlocks() {
+  // Marks the locals that are read, and pairs each `end` with its opener and each loop with the one
+  // around it.
+  void survey() {
     std::vector<std::pair<const Instr*, u32>> open{{nullptr, kNone}};
     for (const Instr& instr : code_.instrs) {
+      bits_[localSlotOf(instr)] |= instr.op == Op::LocalGet;
+      if (!isControl(instr.op)) continue;
       if (opensBlock(instr.op)) {
+        if (loops_.empty()) firstLoop_ = &instr - code_.instrs.data();
         const u32 loop = open.back().second;
         if (instr.op == Op::Loop) loops_.push_back({instr.b, loop});
         open.emplace_back(&instr, instr.op == Op::Loop ? instr.b : loop);
@@ -97,14 +101,14 @@ class DeadSetRemover {
     clear(live_);
     frames_.assign(1, {nullptr, kNone});
     size_t nextOpener = openers_.size() - 1;
-    for (size_t i = code_.instrs.size() - 1; i-- > 0;) {
-      Instr& instr = code_.instrs[i];
+    bool isInTry = false;
+    const std::span<Instr> instrs = std::span(code_.instrs).subspan(removes ? 0 : firstLoop_);
+    for (Instr& instr : instrs.first(instrs.size() - 1) | std::views::reverse) {
       if (!visitAccess(instr) && removes) {
         remove(instr);
-      } else if (closesBlock(instr.op)) {
-        enterFromEnd(*openers_[--nextOpener]);
-      } else if (isControl(instr.op) || frames_.back().handler != kNone) {
-        visitOther(instr);
+      } else if (isControl(instr.op) || isInTry) {
+        closesBlock(instr.op) ? enterFromEnd(*openers_[--nextOpener]) : visitOther(instr);
+        isInTry = frames_.back().handler != kNone;
       }
     }
   }
@@ -170,6 +174,7 @@ class DeadSetRemover {
   std::vector<u64> sets_;
   u64* live_ = nullptr;
   size_t words_ = 0;
+  size_t firstLoop_ = 0;  // Its position, where the first walk can stop.
   bool removedTee_ = false;
 };
 

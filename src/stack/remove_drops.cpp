@@ -66,12 +66,19 @@ class DropRemover {
   Insertions extraDrops_;
 };
 
-// The drop of a call's result is by far the most common, and nothing can be done about it.
+// Nearly all drops follow a call, a load or a br_if, and nothing can be done about those.
+bool staysWhenDropped(const Instr& producer, const Module& module) {
+  if (producer.op == Op::BrIf) return true;
+  const bool hasOneResult =
+      isCall(producer.op)
+          ? calleeSignature(module, producer).results.size() == 1
+          : infoOf(producer.op).hasFixedType && infoOf(producer.op).result != Type::Void;
+  return hasOneResult && module.effectsOf(producer).hasAny(kObservable);
+}
+
 bool hasRemovableDrop(const Code& code, const Module& module) {
   return std::ranges::adjacent_find(code.instrs, [&](const Instr& before, const Instr& instr) {
-           return instr.op == Op::Drop &&
-                  !(isCall(before.op) && calleeSignature(module, before).results.size() == 1 &&
-                    module.effectsOf(before).hasAny(kObservable));
+           return instr.op == Op::Drop && !staysWhenDropped(before, module);
          }) != code.instrs.end();
 }
 

@@ -97,29 +97,30 @@ class LocalSimplifier {
     return hasSet;
   }
 
-  void visit(const Instr& instr) {
+  [[gnu::always_inline]] void visit(const Instr& instr) {
     if (instr.op == Op::LocalGet) {
-      if (!replaceGet(instr.a)) emitPlain(instr);
+      if (replaceGet(instr.a)) return;
     } else if (instr.op == Op::LocalSet) {
-      emitSet(instr);
-    } else if (!isControl(instr.op)) {
-      if (instr.op != Op::Nop) emitPlain(instr);
-    } else if (opensBlock(instr.op)) {
-      open(instr);
-    } else if (endsArm(instr.op)) {
-      endArm(instr);
-    } else {
-      emitBranch(instr);
+      return emitSet(instr);
+    } else if (isControl(instr.op)) {
+      return visitControl(instr);
     }
+    if (instr.op != Op::Nop) emitPlain(instr);
   }
 
-  void emit(const Instr& instr) {
+  void visitControl(const Instr& instr) {
+    if (opensBlock(instr.op)) return open(instr);
+    if (endsArm(instr.op)) return endArm(instr);
+    emitBranch(instr);
+  }
+
+  [[gnu::always_inline]] void emit(const Instr& instr) {
     history_.record(instr, here());
     out_.push_back(instr);
   }
 
   // Returns where the computation of the popped values starts.
-  u32 pop(size_t count) {
+  [[gnu::always_inline]] u32 pop(size_t count) {
     if (count == 0) return here();
     const Frame& frame = frames_.back();
     if (count > stack_.size() - frame.base) {
@@ -146,7 +147,7 @@ class LocalSimplifier {
     forgetSetsAfter(frames_.back().armStart);
   }
 
-  void emitPlain(const Instr& instr) {
+  [[gnu::always_inline]] void emitPlain(const Instr& instr) {
     const Arity arity = typing_.arityOf(instr);
     const u32 start = pop(arity.pops);
     emit(instr);

@@ -40,6 +40,7 @@ u32 FunctionTyping::targetOf(const Instr& branch) const {
 }
 
 Arity FunctionTyping::variableArityOf(const Instr& instr) const {
+  if (!isControl(instr.op)) return whittle::arityOf(module_, instr);
   if (opensBlock(instr.op)) {
     return {static_cast<u32>(paramsOf(instr.b).size()) + (instr.op == Op::If),
             static_cast<u32>(resultsOf(instr.b).size())};

@@ -31,7 +31,7 @@ class FunctionTyping {
 
   // These two are for any instruction that does not end an arm. An opening instruction stands for
   // its whole block.
-  Arity arityOf(const Instr& instr) const {
+  [[gnu::always_inline]] Arity arityOf(const Instr& instr) const {
     const OpInfo& info = infoOf(instr.op);
     // One test for nearly all instructions, since a mispredicted branch costs more than the sums.
     const bool pops = instr.op == Op::LocalSet || instr.op == Op::LocalTee;

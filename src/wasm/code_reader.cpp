@@ -130,12 +130,16 @@ void CodeReader::checkInConstant(const Instr& instr) {
 }
 
 // For the instructions on a heap type, `a` is a reference type with the right nullability.
-Instr CodeReader::readOpcode() {
+[[gnu::always_inline]] inline Instr CodeReader::readOpcode() {
   const u8 first = in_.byte();
   if (first < kFirstOpcodePrefix || first == kSsaOnlyPrefix) {
     if (kOpBySlot[first] == kUnknownOp) in_.failOnByte("opcode");
     return Instr::of(kOpBySlot[first]);
   }
+  return readPrefixedOpcode(first);
+}
+
+Instr CodeReader::readPrefixedOpcode(u8 first) {
   const u32 code = in_.varU32();
   if (code < kOpcodePageSize) {
     const u32 slot = opcodeSlot(first, code);
@@ -146,7 +150,7 @@ Instr CodeReader::readOpcode() {
   throw Error(ErrorCode::Malformed, concat({"unknown opcode ", hexByte(first), " ", code}));
 }
 
-void CodeReader::readImmediates(Instr& instr) {
+[[gnu::always_inline]] inline void CodeReader::readImmediates(Instr& instr) {
   using enum Immediate;
   switch (infoOf(instr.op).immediate) {
     case None: return;
@@ -212,7 +216,7 @@ void CodeReader::readRareImmediates(Instr& instr) {
   }
 }
 
-void CodeReader::readAccess(Instr& instr) {
+[[gnu::always_inline]] inline void CodeReader::readAccess(Instr& instr) {
   constexpr u32 kLargestAlignment = 15;  // What Instr holds; the validator refuses far less.
   const u32 flags = in_.varU32();
   if (flags >= 2 * kExplicitMemoryFlag) in_.fail(ErrorCode::Malformed, {"malformed alignment"});

@@ -48,6 +48,7 @@ class CodeReader {
   void checkInBody(const Instr& instr, const BodyScope& scope);
   void checkInConstant(const Instr& instr);
   Instr readOpcode();
+  Instr readPrefixedOpcode(u8 first);
   void readImmediates(Instr& instr);
   void readRareImmediates(Instr& instr);
   void readAccess(Instr& instr);

@@ -24,7 +24,7 @@ class LabelDepths {
 // context may be partly null: a label then counts as one byte.
 template <typename Out>
 struct InstrEncoder {
-  void encode(const Instr& instr) {
+  [[gnu::always_inline]] void encode(const Instr& instr) {
     using enum Immediate;
     const OpInfo& info = infoOf(instr.op);
     if (info.prefix == 0) {

@@ -21,7 +21,7 @@ void Validator::begin(const Code& code, BlockType type) {
   }
 }
 
-void Validator::check(const Instr& instr) {
+[[gnu::always_inline]] void Validator::check(const Instr& instr) {
   const OpInfo& info = infoOf(instr.op);
   op_ = instr.op;
   features_ |= info.feature;
@@ -72,7 +72,7 @@ void Validator::apply(const InstrType& type) {
 }
 
 // Most instructions come this way, so it reads the table without building an InstrType.
-void Validator::checkFixed(const Instr& instr, const OpInfo& info) {
+[[gnu::always_inline]] void Validator::checkFixed(const Instr& instr, const OpInfo& info) {
   Type first = info.paramKinds[0];
   if (info.accessBytes != 0) {
     checkAccess(instr, info);
@@ -85,7 +85,7 @@ void Validator::checkFixed(const Instr& instr, const OpInfo& info) {
   if (info.result != Type::Void) push(info.result);
 }
 
-void Validator::checkLocal(const Instr& instr) {
+[[gnu::always_inline]] void Validator::checkLocal(const Instr& instr) {
   checkIndex("local", instr.a, code_->locals.size());
   const Type type = code_->locals[instr.a];
   if (!type.isDefaultable() && isInitialized_[instr.a] == 0) {

@@ -9,6 +9,8 @@ import { root, run } from "./process.js";
 const dist = path.join(root, "dist");
 const { version } = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
 
+const write = (name, text) => fs.writeFileSync(path.join(dist, name), `${text}\n`);
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -35,15 +37,11 @@ async function bundleForNode(cores) {
   };
   const entryPoints = {
     index: "js/index.ts",
+    transform: "js/asc/transform.ts",
     cli: "js/cli/main.ts",
     thread: "js/host/node-thread.ts",
   };
   await esbuild.build({ ...options, entryPoints });
-  await esbuild.build({
-    ...options,
-    entryPoints: { asc: "js/asc/transform.ts" },
-    footer: { js: "module.exports = module.exports.default;" },
-  });
   fs.chmodSync(path.join(dist, "cli.cjs"), 0o755);
 }
 
@@ -67,17 +65,23 @@ async function bundleForBrowsers(cores) {
   });
 }
 
-/** ES modules and CommonJS share one implementation, and so one WhittleError. */
-async function writeModuleEntry() {
+/**
+ * ES modules and CommonJS share one implementation, and so one WhittleError. These entries `require`
+ * the bundles, because `import` would first scan them for exports, which takes longer than loading.
+ */
+async function writeImportedEntries() {
   const { default: api } = await import(new URL("../dist/index.cjs", import.meta.url));
-  const names = Object.keys(api).join(", ");
-  fs.writeFileSync(path.join(dist, "index.js"), `export { ${names} } from "./index.cjs";\n`);
+  write("asc.cjs", 'const bundle = require("./transform.cjs");\nmodule.exports = bundle.default;');
+  write(
+    "index.js",
+    'import { createRequire } from "node:module";\n' +
+      `export const { ${Object.keys(api).join(", ")} } = createRequire(import.meta.url)("./index.cjs");`,
+  );
 }
 
 /** Declarations are CommonJS, which both kinds of module can import. */
 async function writeDeclarations() {
   await run(process.execPath, ["node_modules/typescript/bin/tsc"]);
-  const write = (name, text) => fs.writeFileSync(path.join(dist, name), `${text}\n`);
   write("types/package.json", '{ "type": "commonjs" }');
   write("asc.d.cts", 'import Transform from "./types/asc/transform.js";\nexport = Transform;');
 }
@@ -90,5 +94,5 @@ export async function bundle(cores) {
     fs.copyFileSync(path.join(cores, name), path.join(dist, name));
   }
   await writeDeclarations();
-  await writeModuleEntry();
+  await writeImportedEntries();
 }

@@ -2,7 +2,6 @@
 // Times one build. The step is asc's optimizing and emitting, plus all that Whittle's transform
 // does: being loaded, its hooks, and waiting for the core.
 
-import { createRequire } from "node:module";
 import asc from "assemblyscript/asc";
 
 const [optimizer, ...args] = process.argv.slice(2);
@@ -16,7 +15,7 @@ async function timed(action) {
 }
 
 async function timedTransform() {
-  const Transform = await timed(() => createRequire(import.meta.url)("whittle-wasm/asc"));
+  const { default: Transform } = await timed(() => import("whittle-wasm/asc"));
   return class extends Transform {
     constructor() {
       const start = performance.now();

@@ -66,17 +66,19 @@ async function bundleForBrowsers(cores) {
 }
 
 /**
- * ES modules and CommonJS share one implementation, and so one WhittleError. These entries `require`
- * the bundles, because `import` would first scan them for exports, which takes longer than loading.
+ * `import` scans CommonJS for its exports, which takes longer than loading it. So what is imported is
+ * a short file that requires the bundle, in a form that the scan does not follow.
  */
 async function writeImportedEntries() {
-  const { default: api } = await import(new URL("../dist/index.cjs", import.meta.url));
-  write("asc.cjs", 'const bundle = require("./transform.cjs");\nmodule.exports = bundle.default;');
-  write(
-    "index.js",
-    'import { createRequire } from "node:module";\n' +
-      `export const { ${Object.keys(api).join(", ")} } = createRequire(import.meta.url)("./index.cjs");`,
-  );
+  const relay = (bundle, part = "") =>
+    `const bundle = require("./${bundle}");\nmodule.exports = bundle${part};`;
+  write("asc.cjs", relay("transform.cjs", ".default"));
+  write("relay.cjs", relay("index.cjs"));
+
+  // ES modules and CommonJS share one implementation, and so one WhittleError.
+  const { default: api } = await import(new URL("../dist/relay.cjs", import.meta.url));
+  const names = Object.keys(api).join(", ");
+  write("index.js", `import api from "./relay.cjs";\nexport const { ${names} } = api;`);
 }
 
 /** Declarations are CommonJS, which both kinds of module can import. */

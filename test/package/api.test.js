@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "@jest/globals";
+import esbuild from "esbuild";
 import { assemble, compileAssemblyScript, programs, realModules } from "../harness/index.js";
 import { root } from "../../scripts/process.js";
 import { customSection, instantiate, locateTrap, TRAP_LOCATION } from "./inspect.js";
@@ -193,6 +194,24 @@ describe("running", () => {
 
   test("works through require, with the WhittleError that import gives", () => {
     expect(project.runFixture("require.cjs")).toEqual({ size, sharesErrors: true });
+  });
+
+  test("can be bundled for Node, with the core beside the bundle", async () => {
+    project.write(
+      "to-bundle.js",
+      `import fs from "node:fs";
+      import { optimize } from "whittle-wasm";
+      optimize(fs.readFileSync("in.wasm")).then(({ binary }) => console.log(binary.length));`,
+    );
+    await esbuild.build({
+      entryPoints: [project.path("to-bundle.js")],
+      outfile: project.path("bundled/main.cjs"),
+      bundle: true,
+      platform: "node",
+      external: ["binaryen"],
+    });
+    project.write("bundled/core.wasm", project.read("node_modules/whittle-wasm/dist/core.wasm"));
+    expect(project.spawn(process.execPath, ["bundled/main.cjs"]).stdout.trim()).toBe(String(size));
   });
 
   test("works in a worker, and without eval", () => {

@@ -24,9 +24,10 @@ export function startCore(): Bindings {
 }
 
 // A page has no say in how the engine compiles.
-export const expectHandOver: () => () => void = () => () => undefined;
-export const reserveCores: (amount: number) => () => void = expectHandOver;
-export const expectOneRun = reserveCores;
+const leaveEngineAlone: (amount?: number) => () => void = () => () => undefined;
+export const reserveCores = leaveEngineAlone;
+export const expectOneRun = leaveEngineAlone;
+export const expectHandOver = leaveEngineAlone;
 
 export function availableThreads(): number {
   return navigator.hardwareConcurrency;

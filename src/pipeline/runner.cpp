@@ -216,7 +216,6 @@ class Runner {
     if (hasLiveCode(function)) {
       Context context(*program_, fn);
       removeDeadCode(fn, context);
-      fn.propagateCopies();
       code = lower(fn, context);
     } else {
       // Passes have not kept its calls in step with their callees.

@@ -86,7 +86,7 @@ class DeadSetRemover {
       bits_[localSlotOf(instr)] |= instr.op == Op::LocalGet;
       if (!isControl(instr.op)) continue;
       if (opensBlock(instr.op)) {
-        if (loops_.empty()) firstLoop_ = &instr - code_.instrs.data();
+        if (instr.op == Op::Loop && loops_.empty()) firstLoop_ = &instr - code_.instrs.data();
         const u32 loop = open.back().second;
         if (instr.op == Op::Loop) loops_.push_back({instr.b, loop});
         open.emplace_back(&instr, instr.op == Op::Loop ? instr.b : loop);

@@ -66,7 +66,8 @@ class DropRemover {
   Insertions extraDrops_;
 };
 
-// Nearly all drops follow a call, a load or a br_if, and nothing can be done about those.
+// Nearly all drops follow a call, a load or a br_if, and nothing can be done about those. A br_if
+// is taken to carry the dropped value; where it does not, a removal is missed.
 bool staysWhenDropped(const Instr& producer, const Module& module) {
   if (producer.op == Op::BrIf) return true;
   const bool hasOneResult =

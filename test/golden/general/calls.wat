@@ -61,6 +61,24 @@
     (call $count (local.get 0))
     (br_if $again (local.tee 0 (i32.sub (local.get 0) (i32.const 1))))))
 
+;; So does one whose handler has gone, leaving a single block.
+;; passes: simplify-arithmetic merge-blocks inline remove-unused
+;; run: f(2)
+;; calls: log(1), log(1)
+;; show: nothing
+;; lacks: call $count
+(func $quiet)
+(func $count (local i32)
+  (loop) ;; After a join, the builder no longer knows that the local is zero.
+  try
+    (call $quiet)
+    (local.set 0 (i32.add (local.get 0) (i32.const 1)))
+    (call $quiet)
+  catch_all end
+  (drop (call $log (local.get 0))))
+(func $f (export "f") (param i32)
+  (loop (call $count) (br_if 0 (local.tee 0 (i32.sub (local.get 0) (i32.const 1))))))
+
 ;; A call inside a try keeps its handler.
 ;; passes: inline
 ;; run: f() = 1

@@ -55,6 +55,7 @@ Options toOptions(const val& object) {
   assign(options.stats, object["stats"]);
   assign(options.verify, object["verify"]);
   assign(options.keepAllocator, object["keepAllocator"]);
+  assign(options.zeroFilledMemory, object["zeroFilledMemory"]);
   assign(options.threads, object["threads"]);
   if (const val callback = object["onProgress"]; !callback.isUndefined()) {
     options.onProgress = [callback](const Progress& progress) {

@@ -31,6 +31,8 @@ export interface Options {
   stripSections?: readonly string[];
   /** Leaves AssemblyScript's allocator to place every object, as --lowMemoryLimit needs. */
   keepAllocator?: boolean;
+  /** Promises that an imported memory holds only zeros, so that data need not spell them out. */
+  zeroFilledMemory?: boolean;
   /** Also prints the output, into `Result.text`. */
   text?: boolean;
   /** Fills in `Report.passes` and `Report.functions`. */
@@ -68,6 +70,7 @@ const KINDS: Record<keyof Options, Kind> = {
   features: NAMES,
   stripSections: NAMES,
   keepAllocator: BOOLEAN,
+  zeroFilledMemory: BOOLEAN,
   text: BOOLEAN,
   stats: BOOLEAN,
   dump: NAMES,

@@ -17,11 +17,18 @@ export interface AscOptions {
   features: number;
   sourceMap: boolean;
   lowMemoryLimit?: number;
+  /** From 0.19 on. asc never sets it, and passes the flag to `optimize` instead. */
+  zeroFilledMemory?: boolean;
   globalAliases: Map<string, string> | null;
 }
 
 interface Optimizable {
-  optimize(optimizeLevel: number, shrinkLevel: number, debugInfo: boolean): void;
+  optimize(
+    optimizeLevel: number,
+    shrinkLevel: number,
+    debugInfo: boolean,
+    zeroFilled?: boolean,
+  ): void;
 }
 
 export interface AscProgram {
@@ -56,7 +63,7 @@ export interface Code {
 /** What takes the place of Binaryen's pipeline. */
 export interface Pipeline {
   /** Called once, and again for each round of --converge. */
-  optimize(readModule: () => Code, keepNames: boolean): void;
+  optimize(readModule: () => Code, keepNames: boolean, zeroFilledMemory: boolean): void;
   /** Called after `optimize` with --runPasses; `runInPlace` applies them to asc's own module. */
   runPasses(passes: string[], readModule: () => Code, runInPlace: () => void): void;
   emit(sourceMapUrl: string | undefined): Code;
@@ -166,8 +173,8 @@ export function replacePipeline(context: AscContext, module: AscModule, pipeline
     else module.setDebugInfo?.(true);
   });
 
-  const optimize = (keepNames: boolean) => {
-    pipeline.optimize(readModule, keepNames);
+  const optimize = (keepNames: boolean, zeroFilledMemory = false) => {
+    pipeline.optimize(readModule, keepNames, zeroFilledMemory);
     replaceOutput(module, pipeline);
   };
   const runUserPasses = (passes: string[]) => {
@@ -179,8 +186,9 @@ export function replacePipeline(context: AscContext, module: AscModule, pipeline
   };
 
   if (hasOptimizeStep) {
-    owner.optimize = (_optimizeLevel, _shrinkLevel, debugInfo) => {
-      optimize(debugInfo);
+    owner.optimize = (_optimizeLevel, _shrinkLevel, debugInfo, zeroFilled) => {
+      // In a release without --zeroFilledMemory, the last argument means something else.
+      optimize(debugInfo, "zeroFilledMemory" in options && zeroFilled);
       module.runPasses = runUserPasses;
     };
     return;

@@ -25,8 +25,9 @@ export class WhittlePipeline implements Pipeline {
 
   constructor(private readonly setup: PipelineSetup) {}
 
-  optimize(readModule: () => Code, keepNames: boolean): void {
-    const { options, onResult } = this.setup;
+  optimize(readModule: () => Code, keepNames: boolean, zeroFilledMemory: boolean): void {
+    const { onResult } = this.setup;
+    const options = { zeroFilledMemory, ...this.setup.options };
     if (this.result) {
       this.result = keepSmaller(this.result, this.run(this.result, options));
       return;

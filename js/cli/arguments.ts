@@ -43,7 +43,7 @@ const REFUSED = {
   ],
   "permits rewrites that change behaviour, and Whittle makes none": [
     ...["--fast-math", "-ffm", "--traps-never-happen", "-tnh", "--ignore-implicit-traps", "-iit"],
-    ...["--low-memory-unused", "-lmu", "--zero-filled-memory", "-uim", "--closed-world", "-cw"],
+    ...["--low-memory-unused", "-lmu", "--closed-world", "-cw"],
   ],
   "is not possible, because Whittle validates as it reads": ["--no-validation", "-n"],
   "is not possible, because Whittle does not rewrite DWARF; use a source map": ["--dwarfdump"],
@@ -112,6 +112,12 @@ const CONVERGE_FLAG: Flag<Command> = {
   apply: ({ options }) => (options.converge = true),
 };
 
+const ZERO_FILLED_FLAG: Flag<Command> = {
+  names: ["--zero-filled-memory", "-uim"],
+  help: "Assume that an imported memory starts as zeros",
+  apply: ({ options }) => (options.zeroFilledMemory = true),
+};
+
 const GENERAL_FLAGS: Flag<Command>[] = [
   {
     names: ["-q", "--quiet"],
@@ -145,7 +151,7 @@ const REFUSED_FLAGS = Object.entries(REFUSED).flatMap(([reason, names]) =>
 );
 
 const GROUPS: Record<string, Flag<Command>[]> = {
-  Optimizing: [...LEVEL_FLAGS, CONVERGE_FLAG, ...PASS_FLAGS],
+  Optimizing: [...LEVEL_FLAGS, CONVERGE_FLAG, ZERO_FILLED_FLAG, ...PASS_FLAGS],
   Output: OUTPUT_FLAGS,
   Reports: REPORT_FLAGS,
   General: GENERAL_FLAGS,

@@ -43,6 +43,8 @@ struct Options {
   bool verify = false;
   // Leaves an AssemblyScript allocator's placement alone, as --lowMemoryLimit needs.
   bool keepAllocator = false;
+  // The host promises that an imported memory holds only zeros when the module is instantiated.
+  bool zeroFilledMemory = false;
   u32 threads = 1;
   // Called on the calling thread.
   std::function<void(const Progress&)> onProgress;

@@ -91,7 +91,8 @@ class Runner {
     if (const ModulePass* run = std::get_if<ModulePass>(&pass.run)) {
       leaveSsa();
       const bool keepsDebugInfo = options_.debugNames || options_.mappings.has_value();
-      observeAll(pass, [&] { (*run)(module_, {goal_, workers_, keepsDebugInfo}); });
+      const ModuleContext context{goal_, workers_, keepsDebugInfo, options_.zeroFilledMemory};
+      observeAll(pass, [&] { (*run)(module_, context); });
     } else if (const ProgramPass* run = std::get_if<ProgramPass>(&pass.run)) {
       enterSsa();
       const CallGraph& graph = renewSummaries();

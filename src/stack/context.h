@@ -21,6 +21,8 @@ struct ModuleContext {
   Workers& workers;
   // Whether the output carries names or source locations that should stay true to each function.
   bool keepsDebugInfo;
+  // See Options::zeroFilledMemory.
+  bool zeroFilledMemory;
 };
 
 }  // namespace whittle

@@ -1,7 +1,8 @@
 // Lays out each memory's active data segments anew: what later segments overwrite goes, neighbours
 // join, and long runs of zeros are left out.
 //
-//  - Zeros are left out, and gaps filled, only in a memory that is neither imported nor shared.
+//  - Zeros are left out, and gaps filled, only in a memory that is neither imported nor shared, or
+//    in an imported one that the host promises to be zero-filled.
 //  - Nothing changes if any active segment may trap, since the host can see what was written before
 //    the trap, or if two memories are imported, since they may be the same one.
 //  - Nothing changes for a memory if code names one of its active segments.
@@ -36,11 +37,8 @@ struct DataRun {
 
 class DataPacker {
  public:
-  DataPacker(const Module& module, u32 memory, std::span<const u32> segments)
-      : module_(module),
-        memory_(memory),
-        startsAsZeros_(!module.memories[memory].import &&
-                       !module.memories[memory].limits.isShared) {
+  DataPacker(const Module& module, u32 memory, std::span<const u32> segments, bool startsAsZeros)
+      : module_(module), memory_(memory), startsAsZeros_(startsAsZeros) {
     paint(segments);
   }
 
@@ -140,6 +138,10 @@ class DataPacker {
   std::vector<Region> regions_;
 };
 
+bool startsAsZeros(const Memory& memory, const ModuleContext& context) {
+  return memory.import ? context.zeroFilledMemory : !memory.limits.isShared;
+}
+
 bool isStartUpPredictable(const Module& module) {
   const auto isImported = [](const Memory& memory) { return memory.import.has_value(); };
   return std::ranges::count_if(module.memories, isImported) <= 1 &&
@@ -175,7 +177,9 @@ void packData(Module& module, const ModuleContext& context) {
     count -= segments.size();
     const size_t room = std::max(
         segments.size(), size_t{kMaxDataSegments} - std::min(count, size_t{kMaxDataSegments}));
-    for (DataSegment& segment : DataPacker(module, memory, segments).pack(room)) {
+    const DataPacker packer(module, memory, segments,
+                            startsAsZeros(module.memories[memory], context));
+    for (DataSegment& segment : packer.pack(room)) {
       module.data.push_back(std::move(segment));
       ++count;
     }

@@ -17,6 +17,7 @@ const FLAGS = {
   dumpFunction: (name) => ["--dump-function", name],
   threads: (count) => ["--threads", String(count)],
   debugNames: toggle("-g"),
+  zeroFilledMemory: toggle("--zero-filled-memory"),
   stats: toggle("--stats"),
   verify: toggle("--verify"),
 };

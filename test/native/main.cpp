@@ -34,6 +34,7 @@ Command parseCommand(int argc, char** argv) {
                                {"json", required_argument, nullptr, 'j'},
                                {"features", required_argument, nullptr, 'F'},
                                {"keep-allocator", no_argument, nullptr, 'a'},
+                               {"zero-filled-memory", no_argument, nullptr, 'z'},
                                {"stats", no_argument, nullptr, 's'},
                                {"explain", no_argument, nullptr, 'e'},
                                {"verify", no_argument, nullptr, 'v'},
@@ -54,6 +55,7 @@ Command parseCommand(int argc, char** argv) {
       case 'j': command.json = optarg; break;
       case 'F': options.features = splitList(optarg); break;
       case 'a': options.keepAllocator = true; break;
+      case 'z': options.zeroFilledMemory = true; break;
       case 's': options.stats = true; break;
       case 'e': command.explain = options.stats = true; break;
       case 'v': options.verify = true; break;

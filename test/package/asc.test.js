@@ -48,6 +48,19 @@ describe.each(RELEASES)("asc %s", (release) => {
     expect(customSection(binary, "name")).toContain("main/average");
   });
 
+  test("--importMemory keeps zeros in the data, and --zeroFilledMemory drops them", async () => {
+    const source = `const zeros: i32[] = [${Array(4096).fill(0)}, 5];
+      export function at(i: i32): i32 { return unchecked(zeros[i]); }`;
+    const { binary } = await build("-O3 --importMemory", { release, source });
+    expect(binary.length).toBeGreaterThan(16384);
+    if (/^0\.(9|17|18)\./.test(release)) return; // These lack the flag.
+    const packed = await build("-O3 --importMemory --zeroFilledMemory", { release, source });
+    expect(packed.binary.length).toBeLessThan(1024);
+    const memory = new WebAssembly.Memory({ initial: 1 });
+    const { at } = instantiate(packed.binary, { env: { ...ABORTING_HOST.env, memory } });
+    expect([at(7), at(4096)]).toEqual([0, 5]);
+  });
+
   test("--textFile is the emitted code, with names that the binary lacks", async () => {
     const { binary, files } = await build("-O3 --textFile main.wat", { release });
     expect(Object.keys(files).sort()).toEqual(["main.wasm", "main.wat"]);

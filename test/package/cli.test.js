@@ -38,6 +38,13 @@ describe("wasm-opt's spellings", () => {
     expect(instantiate(optimized(line)).average(10)).toBe(10);
   });
 
+  test("--zero-filled-memory leaves zeros out of an imported memory's data", async () => {
+    const data = `(data (i32.const 0) "${"\\00".repeat(1000)}")`;
+    project.write("zeros.wasm", await assemble(`(module (import "a" "b" (memory 1)) ${data})`));
+    expect(optimized("zeros.wasm -o out.wasm").length).toBeGreaterThan(1000);
+    expect(optimized("zeros.wasm -o out.wasm --zero-filled-memory").length).toBeLessThan(100);
+  });
+
   test("--version has three words", () => {
     expect(whittle("--version").stdout).toMatch(/^whittle version \d\S+\n$/);
   });

@@ -30,7 +30,16 @@
 ;; expect: code 0 -> 0 bytes
 ;;   (data (i32.const 0) "a\00\00\00\00\00\00\00\00\00\00\00\00b")
 
-;; So may a shared one.
+;; An imported memory that the host promises to be zero-filled loses its zeros.
+;; options: {"zeroFilledMemory": true}
+;; lacks: \00\00
+(import "host" "memory" (memory 1))
+(data (i32.const 0) "a\00\00\00\00\00\00\00\00\00\00\00\00")
+(data (i32.const 13) "b")
+;; expect: code 0 -> 0 bytes
+;;   (data (i32.const 0) "a")
+
+;; A shared memory keeps its zeros.
 ;; has: "a\00\00\00\00\00\00\00\00\00\00\00\00b"
 (memory 1 1 shared)
 (data (i32.const 0) "a\00\00\00\00\00\00\00\00\00\00\00\00")

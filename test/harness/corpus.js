@@ -20,6 +20,9 @@ export const programs = readPrograms("programs/workloads.json");
 /** More of them, which no heuristic is tuned to. Keep it so: they show what other programs gain. */
 export const heldOutPrograms = readPrograms("programs/held-out.json");
 
+/** Workloads that are tuned by hand, on the stub and minimal runtimes. `quick` is a short run. */
+export const tunedPrograms = readPrograms("programs/tuned.json");
+
 /** Programs that go wrong when a rewrite of the runtime is unsound. */
 export const hazards = read("hazards/cases.json").map((hazard) => ({
   ...hazard,

@@ -1,0 +1,16 @@
+import { describe, expect, test } from "@jest/globals";
+import { runAsc, runWorkload, tunedPrograms } from "../harness/index.js";
+import { TRANSFORM } from "../harness/processes.js";
+
+const LEVELS = ["-O1", "-O2", "-O3", "-O3s", "-Os", "-Oz"];
+
+describe.each(tunedPrograms)("$name, built through the transform,", ({ file, flags, quick }) => {
+  test.each(LEVELS)("returns its checksum at %s", async (level) => {
+    const whittle = ["--transform", TRANSFORM, "--use", "WHITTLE=--verify"];
+    const { files, error, stderr } = await runAsc({ args: [file, ...flags, level, ...whittle] });
+    expect(error).toBeUndefined();
+    expect(stderr).not.toContain("whittle:");
+    const module = new WebAssembly.Module(files["main.wasm"]);
+    expect(runWorkload(module, quick.n).checksum).toBe(quick.checksum);
+  });
+});

@@ -1,4 +1,5 @@
 // npm run bench -- [SUITE...] [--engine NODE] [--rounds N] [--only NAME,...]
+//                   [--levels O1,...]
 // Prints Markdown on standard output. docs/development.md lists the suites.
 
 import fs from "node:fs";
@@ -16,6 +17,7 @@ await main(async () => {
       engine: { type: "string", default: process.execPath },
       rounds: { type: "string", default: "3" },
       only: { type: "string" },
+      levels: { type: "string" },
     },
   });
   const requested = positionals.length > 0 ? positionals : ["programs"];
@@ -25,6 +27,7 @@ await main(async () => {
     throw new Error(`Unknown suite "${unknown}". Choose from all, ${SUITES.join(", ")}.`);
 
   const { engine, only } = values;
+  const levels = values.levels?.split(",");
   const rounds = Number(values.rounds);
   const select = (inputs) => inputs.filter(({ name }) => !only || only.split(",").includes(name));
   console.log(
@@ -34,6 +37,6 @@ await main(async () => {
   );
   for (const name of names) {
     const { default: suite } = await import(`./suites/${name}.js`);
-    await withTemporaryFolder((folder) => suite({ engine, rounds, select, folder }));
+    await withTemporaryFolder((folder) => suite({ engine, rounds, levels, select, folder }));
   }
 });

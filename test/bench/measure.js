@@ -2,6 +2,7 @@
 
 import fs from "node:fs";
 import { gzipSync } from "node:zlib";
+import { runWorkload } from "../harness/corpus.js";
 import { jsonFrom } from "../harness/processes.js";
 
 const median = (values) => values.toSorted((a, b) => a - b)[(values.length - 1) >> 1];
@@ -45,9 +46,20 @@ export function buildProgram({ file, flags }, { optimizer, level }, output) {
   return { ...times, ...sizesOf(fs.readFileSync(output)) };
 }
 
+/**
+ * Runs a workload in this process. The clock also counts other processes, and processor time other
+ * threads, so the smaller of the two is nearer the truth.
+ */
+export function sampleWorkload(module, n) {
+  const before = process.cpuUsage();
+  const { checksum, ms, memoryBytes } = runWorkload(module, n);
+  const { user, system } = process.cpuUsage(before);
+  return { checksum, ms: Math.min(ms, (user + system) / 1000), memoryKiB: memoryBytes / 1024 };
+}
+
 /** Runs a workload in a fresh process, and insists on its checksum. */
-export function runProgram({ name, n, checksum }, file, engine) {
-  const result = probe("run", [file, n], engine);
+export function runProgram({ name, n, checksum }, file, engine, probeName = "run") {
+  const result = probe(probeName, [file, n], engine);
   if (result.checksum !== checksum) throw new Error(`${name} returned ${result.checksum}`);
   return result;
 }

@@ -22,6 +22,9 @@ export function comparison(kind, field, [theirTitle, theirs], [ourTitle, ours]) 
   return [amount(theirTitle, their), amount(ourTitle, our), quotient];
 }
 
+/** A ratio whose table also shows its worst value, which is the one that `pick` returns. */
+export const withWorst = (pick, column) => ({ ...column, pickWorst: pick });
+
 export const ALL_ROWS = { "geometric mean": () => true };
 
 /** `groups` maps the title of each mean to the rows that it covers. */
@@ -40,4 +43,8 @@ export function printTable(title, rows, columns, groups = ALL_ROWS) {
     const mean = ({ value, format }) => `**${format(geometricMean(covered.map(value)))}**`;
     line([`**${label}**`, ...columns.map((column) => (column.hasMean ? mean(column) : ""))]);
   }
+
+  if (rows.length < 2 || !columns.some((column) => column.pickWorst)) return;
+  const worst = ({ value, format, pickWorst }) => `**${format(pickWorst(...rows.map(value)))}**`;
+  line(["**worst**", ...columns.map((column) => (column.pickWorst ? worst(column) : ""))]);
 }

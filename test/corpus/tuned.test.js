@@ -1,10 +1,11 @@
 import { describe, expect, test } from "@jest/globals";
-import { runAsc, runWorkload, tunedPrograms } from "../harness/index.js";
+import { patternPrograms, runAsc, runWorkload, tunedPrograms } from "../harness/index.js";
 import { TRANSFORM } from "../harness/processes.js";
 
+const PROGRAMS = [...tunedPrograms, ...patternPrograms];
 const LEVELS = ["-O1", "-O2", "-O3", "-O3s", "-Os", "-Oz"];
 
-describe.each(tunedPrograms)("$name, built through the transform,", ({ file, flags, quick }) => {
+describe.each(PROGRAMS)("$name, built through the transform,", ({ file, flags, quick }) => {
   test.each(LEVELS)("returns its checksum at %s", async (level) => {
     const whittle = ["--transform", TRANSFORM, "--use", "WHITTLE=--verify"];
     const { files, error, stderr } = await runAsc({ args: [file, ...flags, level, ...whittle] });

@@ -23,6 +23,9 @@ export const heldOutPrograms = readPrograms("programs/held-out.json");
 /** Workloads that are tuned by hand, on the stub and minimal runtimes. `quick` is a short run. */
 export const tunedPrograms = readPrograms("programs/tuned.json");
 
+/** Workloads that each isolate one pattern of code that is easily left slow. */
+export const patternPrograms = readPrograms("programs/patterns.json");
+
 /** Programs that go wrong when a rewrite of the runtime is unsound. */
 export const hazards = read("hazards/cases.json").map((hazard) => ({
   ...hazard,

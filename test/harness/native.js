@@ -14,6 +14,7 @@ const FLAGS = {
   passes: list("--passes"),
   skip: list("--skip"),
   dump: list("--dump"),
+  features: list("--features"),
   dumpFunction: (name) => ["--dump-function", name],
   threads: (count) => ["--threads", String(count)],
   debugNames: toggle("-g"),

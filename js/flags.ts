@@ -36,6 +36,7 @@ export const LEVEL_FLAGS = [
   levelFlag(["-O1"], "O1", "Quick passes on stack code"),
   levelFlag(["-O2"], "O2", "Optimize for speed"),
   levelFlag(["-O3", "-O4"], "O3", "Optimize harder for speed (the default)"),
+  levelFlag(["-O3s"], "O3s", "Optimize for size, but keep hot code fast"),
   levelFlag(["-Os", "-O"], "Os", "Optimize for size, then speed"),
   levelFlag(["-Oz"], "Oz", "Optimize for size alone"),
 ];

@@ -1,6 +1,6 @@
 import { unknownName, WhittleError } from "./error.js";
 
-const LEVELS = ["O0", "O1", "O2", "O3", "Os", "Oz"] as const;
+const LEVELS = ["O0", "O1", "O2", "O3", "O3s", "Os", "Oz"] as const;
 export type Level = (typeof LEVELS)[number];
 
 export const MAX_THREADS = 64;

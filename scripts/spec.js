@@ -6,7 +6,7 @@ import path from "node:path";
 import { main, mapLimited, root, run } from "./process.js";
 import { modernNode } from "./toolchain.js";
 
-const LEVELS = ["O0", "O1", "O2", "O3", "Os", "Oz"];
+const LEVELS = ["O0", "O1", "O2", "O3", "O3s", "Os", "Oz"];
 
 await main(async () => {
   const [folder, ...levels] = process.argv.slice(2);

@@ -91,8 +91,10 @@ export function optionsOf({ options }: AscProgram): AscOptions {
 
 /** The level that asc's flags ask for, if they ask for optimization at all. */
 export function levelOf({ optimizeLevelHint, shrinkLevelHint }: AscOptions): Level | undefined {
-  if (shrinkLevelHint > 0) return shrinkLevelHint > 1 ? "Oz" : "Os";
-  return ([undefined, "O1", "O2", "O3"] as const)[optimizeLevelHint];
+  if (shrinkLevelHint > 1) return "Oz";
+  if (shrinkLevelHint > 0) return optimizeLevelHint > 1 ? "O3s" : "Os";
+  // asc's -O1 inlines, and without that each use of a field is a call.
+  return ([undefined, "O3s", "O2", "O3"] as const)[optimizeLevelHint];
 }
 
 export function featuresOf({ features }: AscOptions): string[] {

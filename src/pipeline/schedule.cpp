@@ -10,10 +10,11 @@ enum : u8 {
   kO1 = 1 << 0,
   kO2 = 1 << 1,
   kO3 = 1 << 2,
-  kOs = 1 << 3,
-  kOz = 1 << 4,
+  kO3s = 1 << 3,
+  kOs = 1 << 4,
+  kOz = 1 << 5,
   kSpeed = kO2 | kO3,
-  kSize = kOs | kOz,
+  kSize = kO3s | kOs | kOz,
   kSsa = kSpeed | kSize,
   kAll = kO1 | kSsa,
 };
@@ -25,8 +26,9 @@ struct Level {
 };
 
 constexpr Level kLevels[] = {
-    {"O0", 0, Goal::Fast},      {"O1", kO1, Goal::Fast},  {"O2", kO2, Goal::Fast},
-    {"O3", kO3, Goal::Fastest}, {"Os", kOs, Goal::Small}, {"Oz", kOz, Goal::Smallest},
+    {"O0", 0, Goal::Fast},       {"O1", kO1, Goal::Fast},      {"O2", kO2, Goal::Fast},
+    {"O3", kO3, Goal::Fastest},  {"O3s", kO3s, Goal::Compact}, {"Os", kOs, Goal::Small},
+    {"Oz", kOz, Goal::Smallest},
 };
 
 struct Row {
@@ -161,7 +163,7 @@ const Level& findLevel(std::string_view name) {
     if (level.name == name) return level;
   }
   throw Error(ErrorCode::BadOption, "unknown level \"" + std::string(name) +
-                                        "\"; the levels are O0, O1, O2, O3, Os and Oz");
+                                        "\"; the levels are O0, O1, O2, O3, O3s, Os and Oz");
 }
 
 }  // namespace

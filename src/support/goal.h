@@ -4,9 +4,9 @@
 
 namespace whittle {
 
-// What a level trades for what: -Oz, -Os, -O1 and -O2, and -O3.
-enum class Goal : u8 { Smallest, Small, Fast, Fastest };
+// What a level trades for what: -Oz, -Os, -O3s, -O1 and -O2, and -O3.
+enum class Goal : u8 { Smallest, Small, Compact, Fast, Fastest };
 
-constexpr bool favorsSize(Goal goal) { return goal <= Goal::Small; }
+constexpr bool favorsSize(Goal goal) { return goal <= Goal::Compact; }
 
 }  // namespace whittle

@@ -7,7 +7,7 @@ import { optimizeWithStresses } from "./stress.js";
 const UNSTRESSED = ["alloc-phase-change", "runtime-minimal-dirty"];
 
 describe.each(hazards.filter(({ release }) => release === RELEASES[0]))("$name", (hazard) => {
-  test.each(["O0", "O1", "O2", "O3", "Os", "Oz"])("is right at %s", async (level) => {
+  test.each(["O0", "O1", "O2", "O3", "O3s", "Os", "Oz"])("is right at %s", async (level) => {
     const { binary } = await compileAssemblyScript(hazard);
     const output = await optimize(binary, { level });
     expect(runHazard(output.binary)).toEqual(hazard.expect);

@@ -6,7 +6,7 @@ import { outputOf } from "../harness/processes.js";
 import { choicesFor, interestingNumber } from "./choices.js";
 import { generateModule } from "./generator/index.js";
 
-export const LEVELS = ["O1", "O2", "O3", "Os", "Oz"];
+export const LEVELS = ["O1", "O2", "O3", "O3s", "Os", "Oz"];
 
 // One seed in this many takes its module from Binaryen.
 const BINARYEN_PERIOD = 4;

@@ -97,7 +97,7 @@ describe("refusals", () => {
 });
 
 describe("debugging", () => {
-  test.each(["O0", "O1", "O2", "O3", "Os", "Oz"])(
+  test.each(["O0", "O1", "O2", "O3", "O3s", "Os", "Oz"])(
     "a trap maps to its line at %s",
     async (level) => {
       const result = await whittle.optimize(input, { level, sourceMap, sourceMapUrl: "a.map" });

@@ -1,7 +1,7 @@
 // The data that the page and its workers exchange.
 
 export const LANGUAGES = ["assemblyscript", "wat"] as const;
-export const LEVELS = ["O1", "O2", "O3", "Os", "Oz"] as const;
+export const LEVELS = ["O1", "O2", "O3", "O3s", "Os", "Oz"] as const;
 
 /** The name under which asc, and so the report, knows the editor's text. */
 export const SOURCE_NAME = "main.ts";

@@ -37,7 +37,7 @@ TEST(Plan, NamesTheNearestPass) {
 }
 
 TEST(Plan, FindsEveryScheduleComplete) {
-  for (const char* level : {"O0", "O1", "O2", "O3", "Os", "Oz"}) {
+  for (const char* level : {"O0", "O1", "O2", "O3", "O3s", "Os", "Oz"}) {
     EXPECT_EQ(planSteps({.level = level}).size(), scheduleOf(level).size()) << level;
   }
 }

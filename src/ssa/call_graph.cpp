@@ -22,4 +22,12 @@ Effects effectsOnReturn(const Program& program, const Function& fn, Value value)
   return known != nullptr ? known->onReturn : fn.effects(value);
 }
 
+GlobalSet globalsWrittenOnReturn(const Program& program, const Function& fn, Value value) {
+  const Instr& instr = fn.instr(value);
+  if (instr.op == Op::Call) return program.summaries[instr.a].writtenGlobals;
+  if (const CallEffects* known = knownIndirectEffects(program, instr)) return known->writtenGlobals;
+  return fn.effects(value).has(Effect::WritesGlobal) ? globalsWrittenBy(program.module, instr)
+                                                     : GlobalSet();
+}
+
 }  // namespace whittle

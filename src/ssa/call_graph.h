@@ -20,5 +20,7 @@ struct CallGraph {
 Effects effectsOf(const Program& program, const Function& fn, Value value);
 // The effects of an instruction as seen by the code after it; see Summary::onReturn.
 Effects effectsOnReturn(const Program& program, const Function& fn, Value value);
+// The globals that an instruction may have written when the code after it runs.
+GlobalSet globalsWrittenOnReturn(const Program& program, const Function& fn, Value value);
 
 }  // namespace whittle

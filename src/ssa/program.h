@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ssa/function.h"
+#include "ssa/global_set.h"
 #include "support/goal.h"
 #include "support/parallel.h"
 
@@ -21,12 +22,18 @@ struct Footprint {
   bool hasHotLoop = false, hasHotCall = false;
 };
 
+// How often code is believed to run: only at start-up or on cold paths, once for each call of the
+// host, or in a loop. Each further loop around it adds one.
+inline constexpr u8 kRare = 0, kWarm = 1, kHot = 2;
+
 // Renewed by the Summarizer, along with FunctionDefinition::effects. Fixed while function passes
 // run.
 struct Summary {
   // The effects on the paths that return or throw: what a caller that goes on can have met. Calls
   // to `abort` and the like are not among them.
   Effects onReturn = kAnyCall;
+  GlobalSet writtenGlobals = GlobalSet::all();  // On those paths.
+  u8 heat = kWarm;
   bool neverReturns = false;  // It may still throw.
   bool isRecursive = false;   // Through direct calls.
   // Exported, the start function, or referred to by a table, global or ref.func.
@@ -40,6 +47,7 @@ struct Summary {
 
 struct CallEffects {
   Effects effects, onReturn;
+  GlobalSet writtenGlobals;
 };
 
 // What passes have decided about a function. The Summarizer leaves these alone.
@@ -81,6 +89,10 @@ struct Program {
   std::vector<u8> constantTables;
   // By canonical type index: what an indirect call may do. Empty unless every table is constant.
   std::vector<CallEffects> indirectEffects;
+
+  // Whether the module's compiler leaves inlining to its optimizer, as asc does. Others have done
+  // theirs, and chose the calls that remain.
+  bool awaitsInlining = false;
 
   // Set once an AssemblyScript runtime is recognised, with its name for the report.
   std::shared_ptr<Runtime> runtime;

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "ssa/heat.h"
+
 namespace whittle {
 namespace {
 
@@ -24,6 +26,7 @@ class SummaryFinder {
     findComponents();
     seedEffects();
     spreadEffects();
+    estimateHeat(program_, graph_, scans_);
     return std::move(graph_);
   }
 
@@ -158,19 +161,24 @@ class SummaryFinder {
   void seedEffects() {
     knowsIndirectCalls_ = linkIndirectCalls();
     const Effects indirect = knowsIndirectCalls_ ? Effect::Traps | Effect::Diverges : kAnyCall;
-    std::fill(nodes_.begin() + count_, nodes_.end(), CallEffects{indirect, indirect});
+    std::fill(nodes_.begin() + count_, nodes_.end(), opaque(indirect));
     for (u32 function = 0; function < count_; ++function) {
       const Directives& directives = program_.directives[function];
       const BodyScan& scan = scans_[function];
       Summary& summary = program_.summaries[function];
       summary.neverReturns = program_.body(function) != nullptr && !scan.returns;
-      CallEffects& node = nodes_[function] = {scan.effects, scan.onReturn};
+      CallEffects& node = nodes_[function] = {scan.effects, scan.onReturn, scan.writtenGlobals};
       if (summary.isRecursive) node.effects |= Effect::Diverges;
-      if (!isJudgedByBody(function))
-        node.effects = node.onReturn = directives.effects.value_or(kAnyCall);
+      if (!isJudgedByBody(function)) node = opaque(directives.effects.value_or(kAnyCall));
       node.effects |= directives.extraEffects;
       node.onReturn |= directives.extraEffects;
+      node.writtenGlobals.unite(opaque(directives.extraEffects).writtenGlobals);
     }
+  }
+
+  // For code of which only the effects are known.
+  static CallEffects opaque(Effects effects) {
+    return {effects, effects, effects.has(Effect::WritesGlobal) ? GlobalSet::all() : GlobalSet()};
   }
 
   bool isJudgedByBody(u32 function) const {
@@ -195,7 +203,7 @@ class SummaryFinder {
             }};
   }
 
-  // A node is queued again only when it gains an effect, of which there are few.
+  // A node is queued again only when it gains an effect or a global, of which there are few.
   void spreadEffects() {
     const Grouped<Caller> callers = findCallers();
     std::vector<u32> work(graph_.postorder.rbegin(), graph_.postorder.rend());
@@ -209,7 +217,10 @@ class SummaryFinder {
       for (const Caller call : callers[node]) {
         CallEffects& caller = nodes_[call.node];
         const Effects onReturn = call.returnsAfter ? callee.onReturn : Effects();
-        if (caller.effects.has(callee.effects) && caller.onReturn.has(onReturn)) continue;
+        const bool writesMore =
+            call.returnsAfter && caller.writtenGlobals.unite(callee.writtenGlobals);
+        if (!writesMore && caller.effects.has(callee.effects) && caller.onReturn.has(onReturn))
+          continue;
         caller.effects |= callee.effects;
         caller.onReturn |= onReturn;
         if (std::exchange(isQueued[call.node], 1) == 0) work.push_back(call.node);
@@ -219,6 +230,7 @@ class SummaryFinder {
     for (u32 function = 0; function < count_; ++function) {
       module_.functions[function].effects = nodes_[function].effects;
       program_.summaries[function].onReturn = nodes_[function].onReturn;
+      program_.summaries[function].writtenGlobals = nodes_[function].writtenGlobals;
     }
     program_.indirectEffects.assign(knowsIndirectCalls_ ? nodes_.begin() + count_ : nodes_.end(),
                                     nodes_.end());

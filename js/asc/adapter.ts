@@ -1,10 +1,11 @@
 // Everything that depends on asc's internals. They differ by release:
 //
-//   release  pipeline to replace         hands out code through
-//   0.27+    program.module.optimize     emitBinary, emitStackIR, emitText
-//   0.19     module.optimize             the same
-//   0.17     module.optimize             toBinary, toText
-//   0.9      module.runPasses(its list)  toBinary, toText
+//   release     pipeline to replace         hands out code through
+//   0.23+       program.module.optimize     emitBinary, emitStackIR, emitText
+//   0.20-0.22   compiler.module.optimize    the same
+//   0.18-0.19   module.optimize             the same
+//   0.17        module.optimize             toBinary, toText
+//   0.9         module.runPasses(its list)  toBinary, toText
 
 import { expectHandOver } from "#host";
 import type { Binaryen } from "../binaryen.js";
@@ -19,6 +20,7 @@ export interface AscOptions {
   lowMemoryLimit?: number;
   /** From 0.19 on. asc never sets it, and passes the flag to `optimize` instead. */
   zeroFilledMemory?: boolean;
+  bundleMinorVersion?: number;
   globalAliases: Map<string, string> | null;
 }
 
@@ -76,6 +78,9 @@ const FEATURES = [
   ...["exception-handling", "tail-call", "reference-types", "multivalue", "gc", "memory64"],
   ...["relaxed-simd", "extended-const"],
 ];
+const FEATURES_OF_0_20 = FEATURES.flatMap((name) =>
+  name === "memory64" ? [name, "function-references"] : name,
+);
 
 function unsupported(message: string): WhittleError {
   return new WhittleError("unsupported", message);
@@ -85,7 +90,7 @@ export function optionsOf({ options }: AscProgram): AscOptions {
   if (typeof options?.optimizeLevelHint === "number") return options;
   throw unsupported(
     "Whittle cannot reach the options of this asc. It does not work with --wasm, which hides " +
-      "them, and is tested with asc 0.9, 0.17, 0.19, 0.27 and 0.28.",
+      "them, and is tested with asc 0.9 and 0.17 to 0.28.",
   );
 }
 
@@ -97,14 +102,15 @@ export function levelOf({ optimizeLevelHint, shrinkLevelHint }: AscOptions): Lev
   return ([undefined, "O3s", "O2", "O3"] as const)[optimizeLevelHint];
 }
 
-export function featuresOf({ features }: AscOptions): string[] {
-  if (features >>> FEATURES.length !== 0) {
+export function featuresOf({ features, bundleMinorVersion }: AscOptions): string[] {
+  const names = bundleMinorVersion === 20 ? FEATURES_OF_0_20 : FEATURES;
+  if (features >>> names.length !== 0) {
     throw unsupported(
       "Whittle reads WebAssembly 3.0, so it cannot work with --enable stringref or " +
         "shared-everything.",
     );
   }
-  return FEATURES.filter((_, bit) => (features >>> bit) & 1);
+  return names.filter((_, bit) => (features >>> bit) & 1);
 }
 
 /** Removes `--use NAME=value` from the build, and returns its value. */
@@ -112,6 +118,24 @@ export function takeAlias({ globalAliases }: AscOptions, name: string): string |
   const value = globalAliases?.get(name);
   globalAliases?.delete(name);
   return value;
+}
+
+/**
+ * Gives a program the `module` that it has from 0.23 on. Before, only the compiler holds it, and no
+ * transform is shown the compiler. Both classes have one base, where a setter sees the assignment.
+ */
+export function exposeModule(program: AscProgram): void {
+  const minor = program.options?.bundleMinorVersion ?? 0;
+  if (minor < 20 || minor > 22) return;
+  const base = Object.getPrototypeOf(Object.getPrototypeOf(program)) as object;
+  Object.defineProperty(base, "module", {
+    configurable: true,
+    set(this: { program?: AscProgram }, value: Optimizable) {
+      const field = { value, writable: true, enumerable: true, configurable: true };
+      Object.defineProperty(this, "module", field);
+      if (this.program) Object.defineProperty(this.program, "module", field);
+    },
+  });
 }
 
 /** Returns a function that encodes asc's module as it is then, with names. */
@@ -155,6 +179,24 @@ function replaceOutput(module: AscModule, pipeline: Pipeline): void {
   });
 }
 
+/**
+ * Fails a build that gets to its output without Whittle, whose run replaces these methods. Other
+ * transforms may encode the module too, but only asc does so with a map's URL or null, after passes.
+ */
+function forbidStockOutput(module: AscModule, isPastPasses: () => boolean): void {
+  const method = "emitBinary" in module ? "emitBinary" : "toBinary";
+  const encode = module[method]?.bind(module);
+  const guarded = (url?: string | null) => {
+    if (url === undefined || !isPastPasses()) return encode?.(url as string | null);
+    const error = unsupported(
+      "asc never ran Whittle. Give asc itself a flag such as -O3, and check that no other " +
+        "transform replaces its optimizer. Whittle is tested with asc 0.9 and 0.17 to 0.28.",
+    );
+    throw Object.assign(error, { stack: `whittle: ${error.message}` });
+  };
+  Object.assign(module, { [method]: guarded });
+}
+
 /** asc 0.9 runs its own list, which ends two after this pass, and --runPasses in one call. */
 function splitUserPasses(passes: string[]): string[] {
   const packing = passes.indexOf("memory-packing");
@@ -187,7 +229,14 @@ export function replacePipeline(context: AscContext, module: AscModule, pipeline
     });
   };
 
+  // 0.9 calls `runPasses` only if it has some to run.
+  let isPastPasses = !hasOptimizeStep;
+  forbidStockOutput(module, () => isPastPasses);
   if (hasOptimizeStep) {
+    module.runPasses = (passes) => {
+      isPastPasses = true;
+      ascRunPasses(passes);
+    };
     owner.optimize = (_optimizeLevel, _shrinkLevel, debugInfo, zeroFilled) => {
       // In a release without --zeroFilledMemory, the last argument means something else.
       optimize(debugInfo, "zeroFilledMemory" in options && zeroFilled);

@@ -1,13 +1,20 @@
 // `asc --transform whittle-wasm/asc`. docs/asc.md describes it.
 
-import { prepareCoreAhead, reserveCores } from "#host";
+import { prepareCore, prepareCoreAhead, reserveCores } from "#host";
 import { optimizeBytes } from "../core.js";
 import { describeError, WhittleError } from "../error.js";
 import { LEVEL_FLAGS, parseFlags, PASS_FLAGS, REPORT_FLAGS, type Settings } from "../flags.js";
 import { formatJson, formatMessages } from "../format.js";
 import { checkOptions, type Options } from "../options.js";
 import type { Result } from "../result.js";
-import { featuresOf, levelOf, optionsOf, replacePipeline, takeAlias } from "./adapter.js";
+import {
+  exposeModule,
+  featuresOf,
+  levelOf,
+  optionsOf,
+  replacePipeline,
+  takeAlias,
+} from "./adapter.js";
 import type { AscContext, AscModule } from "./adapter.js";
 import { WhittlePipeline } from "./pipeline.js";
 
@@ -57,13 +64,16 @@ export default class WhittleTransform {
     // asc sets these on the prototype, where the next build would overwrite them.
     const { program, binaryen, baseDir, stderr, writeFile } = this as unknown as AscContext;
     this.context = { program, binaryen, baseDir, stderr, writeFile };
-    // Compiles while asc parses. Releases that do not share Binaryen cannot wait for the result.
+    // Compiles while asc parses. Of the releases that do not share Binaryen, some cannot wait.
     if (binaryen && program.options && levelOf(program.options)) void this.load();
   }
 
   afterParse(): Promise<void> | undefined {
     this.settings = explained(() => this.readSettings());
-    return this.loading && prepareEngine();
+    if (!this.settings) return undefined;
+    exposeModule(this.context.program);
+    // Releases from 0.20 on wait for this. Older ones run only in Node, where there is no need.
+    return this.loading ? prepareEngine() : prepareCore();
   }
 
   afterCompile(module: unknown): Promise<void> | undefined {

@@ -9,7 +9,15 @@ import { cached } from "./cache.js";
 const PACKAGES = {
   "0.28.20": "assemblyscript",
   "0.27.37": "assemblyscript-0.27",
+  "0.26.7": "assemblyscript-0.26",
+  "0.25.2": "assemblyscript-0.25",
+  "0.24.1": "assemblyscript-0.24",
+  "0.23.1": "assemblyscript-0.23",
+  "0.22.0": "assemblyscript-0.22",
+  "0.21.7": "assemblyscript-0.21",
+  "0.20.19": "assemblyscript-0.20",
   "0.19.23": "assemblyscript-0.19",
+  "0.18.32": "assemblyscript-0.18",
   "0.17.14": "assemblyscript-0.17",
   "0.9.4": "assemblyscript-0.9",
 };
@@ -34,8 +42,6 @@ function compilerFor(release) {
   if (!compilers.has(release)) {
     const workerData = { folder: packageFolder(release), legacy: isLegacy(release) };
     const worker = new Worker(new URL("asc-worker.js", import.meta.url), { workerData });
-    // asc answers a crash with process.exit.
-    worker.on("exit", () => worker.emit("message", { error: `asc ${release} crashed` }));
     compilers.set(release, worker);
   }
   return compilers.get(release);
@@ -55,7 +61,14 @@ export function runAsc({ args, sources, release = RELEASES[0], baseDir = root })
     const worker = compilerFor(release);
     worker.ref();
     worker.postMessage({ args: [...args, ...output], sources, baseDir });
-    const reply = await new Promise((resolve) => worker.once("message", resolve));
+    const reply = await new Promise((resolve) => {
+      // asc answers a crash with process.exit.
+      const onExit = () => resolve({ error: `asc ${release} crashed` });
+      worker.once("exit", onExit).once("message", (message) => {
+        worker.off("exit", onExit);
+        resolve(message);
+      });
+    });
     worker.unref();
     if (!reply.files) compilers.delete(release);
     return reply;

@@ -26,7 +26,8 @@ async function build(flags, settings) {
   return { ...result, binary: result.files["main.wasm"] };
 }
 
-describe.each(RELEASES)("asc %s", (release) => {
+// One release for each way to hook into asc. releases.test.js builds with all of them.
+describe.each([RELEASES[0], "0.21.7", "0.19.23", "0.17.14", "0.9.4"])("asc %s", (release) => {
   test("works from the command line", () => {
     const output = [isLegacy(release) ? "-b" : "-o", "cli.wasm"];
     const args = [ascPath(release), "main.ts", "-O3", ...WHITTLE, ...STATS, ...output];

@@ -53,8 +53,8 @@ class SummaryFinder {
     if (module_.start != kNone) expose(module_.start);
     for (const Global& global : module_.globals) forEachReference(global.initializer, expose);
     for (const Table& table : module_.tables) forEachReference(table.initializer, expose);
+    // A declarative segment counts too: its functions must keep the type that it gives them.
     for (const ElementSegment& segment : module_.elements) {
-      if (segment.mode == SegmentMode::Declarative) continue;
       for (const ConstantExpression& item : segment.items) forEachReference(item, expose);
     }
     for (u32 function = 0; function < count_; ++function) {
@@ -85,6 +85,14 @@ class SummaryFinder {
     }
     for (const BodyScan& scan : scans_) {
       for (const u32 table : scan.writtenTables) constant[table] = 0;
+    }
+    // What a segment has put in an imported table stays callable when a later one traps, and then
+    // finds the tables of the remaining segments unfilled.
+    bool mayBeCallable = false;
+    for (const ElementSegment& segment : module_.elements) {
+      if (segment.mode != SegmentMode::Active) continue;
+      if (mayBeCallable) constant[segment.table] = 0;
+      mayBeCallable |= module_.tables[segment.table].import.has_value();
     }
   }
 

@@ -5,6 +5,7 @@
 #include "stack/code_edits.h"
 #include "stack/keyed_index.h"
 #include "support/hash.h"
+#include "wasm/source_map.h"
 
 namespace whittle {
 namespace {
@@ -19,11 +20,8 @@ class ShapeComparer {
 
   // Cheap, and equal for functions of one shape even before their labels are normalized.
   u64 outlineHash(const FunctionDefinition& function) const {
-    u64 hash = mixHash(module_.types[function.type].canonical, function.code.instrs.size());
-    hash = mixHash(hash, function.code.locals.size());
-    if (!function.import) return hash;
-    for (const char letter : function.import->name) hash = mixHash(hash, static_cast<u8>(letter));
-    return hash;
+    const u64 hash = mixHash(module_.types[function.type].canonical, function.code.instrs.size());
+    return mixHash(hash, function.code.locals.size());
   }
 
   u64 fullHash(const FunctionDefinition& function) const {
@@ -40,10 +38,6 @@ class ShapeComparer {
 
   bool sameShape(const FunctionDefinition& first, const FunctionDefinition& second) const {
     if (module_.types[first.type].canonical != module_.types[second.type].canonical) return false;
-    if (first.import || second.import) {
-      return first.import && second.import && first.import->module == second.import->module &&
-             first.import->name == second.import->name;
-    }
     return first.code.locals == second.code.locals && first.code.pool == second.code.pool &&
            std::ranges::equal(first.code.instrs, second.code.instrs,
                               [&](const Instr& a, const Instr& b) { return sameInstr(a, b); });
@@ -52,10 +46,7 @@ class ShapeComparer {
  private:
   bool sameInstr(const Instr& first, const Instr& second) const {
     if (isVarying(first.op, varying_) ? first.op != second.op : !first.sameAs(second)) return false;
-    if (!comparesLocations_) return true;
-    const SourcePosition& a = module_.locations[first.loc];
-    const SourcePosition& b = module_.locations[second.loc];
-    return a.source == b.source && a.line == b.line && a.column == b.column;
+    return !comparesLocations_ || sourcePlaceOf(module_, first) == sourcePlaceOf(module_, second);
   }
 
   const Module& module_;
@@ -82,7 +73,8 @@ std::vector<std::vector<u32>> groupByShape(Module& module, const ModuleContext& 
   std::vector<KeyedIndex> entries;
   for (u32 index = 0; index < module.functions.size(); ++index) {
     const FunctionDefinition& function = module.functions[index];
-    if (!function.isPinned) entries.push_back({comparer.outlineHash(function), index});
+    if (function.isPinned || function.import) continue;
+    entries.push_back({comparer.outlineHash(function), index});
   }
   keepSharedKeys(entries);
   context.workers.forEach(static_cast<u32>(entries.size()), [&](u32 i) {

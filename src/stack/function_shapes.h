@@ -14,9 +14,9 @@ enum class Varying : u8 { Callees, Constants };
 bool isVarying(Op op, Varying varying);
 
 // The classes of two or more functions with the same type, locals and code apart from what varies.
-// Imports of the same name form classes too. Pinned functions are in none, and where debug
-// information is kept, neither are functions from different places in the source. The members of a
-// class are in ascending order.
+// Pinned functions are in none. Nor are imports: the host is asked for each one, and may answer two
+// of one name differently. Where debug information is kept, functions from different places in the
+// source differ. The members of a class are in ascending order.
 std::vector<std::vector<u32>> groupByShape(Module& module, const ModuleContext& context,
                                            Varying varying);
 

@@ -1,5 +1,4 @@
-// Makes identical functions one, and imports of the same function too. The copies are left for
-// remove-unused.
+// Makes identical functions one. The copies are left for remove-unused.
 //
 // Direct calls are redirected, and so are the entries of a table that nothing reads or exports. Any
 // other reference could reach the host, which can tell two functions apart, so it stays; for size,
@@ -162,7 +161,7 @@ void mergeDuplicates(Module& module, const ModuleContext& context) {
       if (isDirectCall(instr.op)) instr.a = originals[instr.a];
     }
     const bool staysAsCopy = originals[index] != index && identities.isVisible[index];
-    if (staysAsCopy && !function.import && favorsSize(context.goal)) {
+    if (staysAsCopy && favorsSize(context.goal)) {
       forwardIfSmaller(module, index, originals[index]);
     }
   });

@@ -39,7 +39,7 @@ class SimilarMerger {
 
   void tryMerge(std::span<const u32> members) {
     const FunctionDefinition& first = module_.functions[members.front()];
-    if (first.import || !findDifferences(members) || !fitsLimits(first)) return;
+    if (!findDifferences(members) || !fitsLimits(first)) return;
     // The shared function's entry, and perhaps a new type.
     int cost =
         5 + static_cast<int>(module_.signatureOfType(first.type).params.size() + params_.size());

@@ -4,15 +4,19 @@
 // Besides the exports and the start function, these stay:
 //  - a segment or an initializer that may trap at start-up;
 //  - an active segment whose memory or table is imported or stays;
-//  - a pinned entity.
+//  - a pinned entity;
+//  - an import that precedes a used one of the same name, which the host may answer in turn.
 //
 // Declarative segments go, because the writer declares what ref.func needs. Linear.
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 
 #include "stack/passes.h"
 #include "stack/references.h"
 #include "stack/segments.h"
+#include "wasm/entities.h"
 
 namespace whittle {
 namespace {
@@ -33,16 +37,12 @@ class ReachabilityMarker {
   }
 
   Ordering run() {
-    const auto visit = [&](Space space, u32& index) { reach(space, index); };
-    forEachEntryPoint(module_, visit);
+    forEachEntryPoint(module_, [&](Space space, u32& index) { reach(space, index); });
     reachPinned();
     reachStartUpEffects();
-    while (!pending_.empty()) {
-      const auto [space, index] = pending_.back();
-      pending_.pop_back();
-      forEachReference(module_, space, index, visit);
-      reachDependents(space, index);
-    }
+    followPending();
+    reachEarlierNamesakes();
+    followPending();
     Ordering kept;
     for (const Space space : kSpaces) {
       for (u32 index = 0; index < reached_[space].size(); ++index) {
@@ -63,6 +63,28 @@ class ReachabilityMarker {
     if (reached_[space][index]) return;
     reached_[space][index] = true;
     pending_.push_back({space, index});
+  }
+
+  void followPending() {
+    while (!pending_.empty()) {
+      const Item item = pending_.back();
+      pending_.pop_back();
+      forEachReference(module_, item.space, item.index,
+                       [&](Space space, u32& index) { reach(space, index); });
+      reachDependents(item.space, item.index);
+    }
+  }
+
+  void reachEarlierNamesakes() {
+    std::set<std::pair<std::string_view, std::string_view>> usedNames;
+    const std::vector<EntityId> imports = importsInOrder(module_);
+    for (const auto [kind, index] : std::views::reverse(imports)) {
+      const auto space = static_cast<Space>(kind);
+      const std::optional<Import>& import = module_.entity(kind, index).import;
+      if (!import) continue;
+      if (reached_[space][index]) usedNames.emplace(import->module, import->name);
+      if (usedNames.contains({import->module, import->name})) reach(space, index);
+    }
   }
 
   void reachDependents(Space space, u32 index) {

@@ -38,4 +38,13 @@ class LocationCursor {
   SourceLoc current_ = 0;
 };
 
+// The source, line and column that a stack trace would give for an instruction. Without a source
+// map, all instructions have the same.
+using SourcePlace = std::array<u32, 3>;
+
+inline SourcePlace sourcePlaceOf(const Module& module, const Instr& instr) {
+  const SourcePosition& position = module.locations[instr.loc];
+  return {position.source, position.line, position.column};
+}
+
 }  // namespace whittle

@@ -123,25 +123,6 @@
 ;;     local.get 0
 ;;     call $f)
 
-;; Imports merge only if their names and types agree.
-;; run: f()
-;; lacks: $copy
-(import "host" "note" (func $note (param i32)))
-(import "host" "note" (func $copy (param i32)))
-(import "host" "note" (func $wide (param i64)))
-(import "other" "note" (func $other (param i32)))
-(func $f (export "f") (call $note (i32.const 1)) (call $copy (i32.const 2)) (call $wide (i64.const 3)) (call $other (i32.const 4)))
-;; expect: code 20 -> 20 bytes
-;;   (func $f
-;;     i32.const 1
-;;     call $note
-;;     i32.const 2
-;;     call $note
-;;     i64.const 3
-;;     call $wide
-;;     i32.const 4
-;;     call $other)
-
 ;; Functions that differ in constants take them as parameters, from a forwarder or from their callers.
 ;; passes: merge-similar remove-unused
 ;; run: f(2) = 3001000, g(2) = 4001000

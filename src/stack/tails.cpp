@@ -5,6 +5,7 @@
 #include "stack/keyed_index.h"
 #include "support/hash.h"
 #include "wasm/binary.h"
+#include "wasm/source_map.h"
 
 namespace whittle {
 namespace {
@@ -15,6 +16,12 @@ constexpr u32 kTailStageLengths[] = {2, 4, 12, 40, 200};
 constexpr u32 kMaxTailInputs = 3;
 
 constexpr bool handlesExceptions(Op op) { return op == Op::Try || op == Op::TryTable; }
+
+// A stack trace names the place of a call or a trap, so those of different places differ.
+SourcePlace tracedPlaceOf(const Module& module, const Instr& instr) {
+  const bool isTraced = instr.loc != 0 && infoOf(instr.op).effects.has(Effect::Traps);
+  return isTraced ? sourcePlaceOf(module, instr) : SourcePlace{};
+}
 
 }  // namespace
 
@@ -117,6 +124,7 @@ bool TailIndex::grow(Growth& growth) {
   }
   const Instr key = comparable(tail.start, exit);
   tail.hash = mixHash(mixHash(tail.hash, static_cast<u64>(key.op)), key.wide());
+  tail.hash += tracedPlaceOf(module_, key)[1];
   tail.bytes += encodedSize(instr, &code_);
   if (depth > 0) return true;
   const Arity arity = typing_.arityOf(instr);
@@ -155,9 +163,13 @@ bool TailIndex::areEqual(const Tail& first, const Tail& second) const {
   if (a.label != b.label || a.isTrap != b.isTrap || length != b.position - second.start)
     return false;
   for (u32 i = 0; i < length; ++i) {
-    if (!comparable(first.start + i, a).sameAs(comparable(second.start + i, b))) return false;
+    const Instr inFirst = comparable(first.start + i, a);
+    const Instr inSecond = comparable(second.start + i, b);
+    if (!inFirst.sameAs(inSecond)) return false;
+    if (tracedPlaceOf(module_, inFirst) != tracedPlaceOf(module_, inSecond)) return false;
   }
-  return true;
+  return tracedPlaceOf(module_, code_.instrs[a.position]) ==
+         tracedPlaceOf(module_, code_.instrs[b.position]);
 }
 
 }  // namespace whittle

@@ -17,6 +17,7 @@ const FLAGS = {
   features: list("--features"),
   dumpFunction: (name) => ["--dump-function", name],
   threads: (count) => ["--threads", String(count)],
+  sourceMap: (map) => ["--mappings", JSON.parse(map).mappings],
   debugNames: toggle("-g"),
   zeroFilledMemory: toggle("--zero-filled-memory"),
   stats: toggle("--stats"),
@@ -47,6 +48,10 @@ export function optimizeNatively(tool, binary, { text, ...options }) {
   try {
     fs.writeFileSync(input, binary);
     const result = { ...run(), binary: new Uint8Array(fs.readFileSync(output)) };
+    if (options.sourceMap) {
+      const mappings = fs.readFileSync(`${output}.mappings`, "utf8");
+      result.sourceMap = JSON.stringify({ ...JSON.parse(options.sourceMap), mappings });
+    }
     if (!text) return result;
     run("-S");
     return { ...result, text: fs.readFileSync(output, "utf8") };

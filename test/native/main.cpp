@@ -33,6 +33,7 @@ Command parseCommand(int argc, char** argv) {
                                {"threads", required_argument, nullptr, 't'},
                                {"json", required_argument, nullptr, 'j'},
                                {"features", required_argument, nullptr, 'F'},
+                               {"mappings", required_argument, nullptr, 'm'},
                                {"keep-allocator", no_argument, nullptr, 'a'},
                                {"zero-filled-memory", no_argument, nullptr, 'z'},
                                {"stats", no_argument, nullptr, 's'},
@@ -54,6 +55,7 @@ Command parseCommand(int argc, char** argv) {
       case 't': options.threads = std::stoul(optarg); break;
       case 'j': command.json = optarg; break;
       case 'F': options.features = splitList(optarg); break;
+      case 'm': options.mappings = optarg; break;
       case 'a': options.keepAllocator = true; break;
       case 'z': options.zeroFilledMemory = true; break;
       case 's': options.stats = true; break;
@@ -105,6 +107,7 @@ void run(const Command& command) {
   const std::string binary(result.binary.begin(), result.binary.end());
   if (!command.output.empty())
     writeFile(command.output, command.options.text ? result.text : binary);
+  if (result.mappings) writeFile(command.output + ".mappings", *result.mappings);
   if (!command.json.empty()) {
     writeFile(command.json, toJson(result));
     return;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ssa/function.h"
+#include "wasm/source_map.h"
 
 namespace whittle {
 
@@ -21,9 +22,11 @@ inline Value constantFailureOf(const Function& fn, Block block) {
   return fn.first(block);
 }
 
-// The callee and arguments of such a call, in a form that compares across functions.
+// The callee, source position and arguments of such a call, in a form that compares across
+// functions.
 inline std::vector<u64> describeFailure(const Function& fn, Value call) {
   std::vector<u64> words{fn.instr(call).a};
+  for (const u32 word : sourcePlaceOf(fn.module(), fn.instr(call))) words.push_back(word);
   for (const Value argument : fn.operands(call)) words.push_back(fn.instr(argument).wide());
   return words;
 }

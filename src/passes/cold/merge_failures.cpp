@@ -3,8 +3,9 @@
 //   branch c, f1, a;  f1: abort(1, 2); unreachable        branch c, f1, a
 //   branch d, f2, b;  f2: abort(1, 2); unreachable   =>   branch d, f1, b
 //
-// The blocks must make the same call with the same constants. Each inlined copy of an accessor then
-// pays for a branch only. Takes the time to sort the failures.
+// The blocks must make the same call with the same constants, from the same place in the source map
+// if there is one. Each inlined copy of an accessor then pays for a branch only. Takes the time to
+// sort the failures.
 
 #include <algorithm>
 

@@ -13,6 +13,12 @@ namespace whittle {
 inline constexpr u32 kCountMask = (1U << 28) - 1;
 inline constexpr u32 kCountOffsetInHeader = 4;
 
+// Where the program may keep an object at count 0; see uncounted_places.cpp.
+struct UncountedPlaces {
+  bool memory = false;
+  std::vector<u8> globals;  // By index. Those that passes add are not listed.
+};
+
 // Functions are kNone where the module lacks them, and are pinned otherwise.
 struct CountedRuntime {
   // A call that has a handler ends its block, and is left to count as any other call.
@@ -36,7 +42,10 @@ struct CountedRuntime {
 
   u32 retain = kNone, release = kNone, decrement = kNone, collect = kNone, abort = kNone;
   u32 allocate = kNone;  // Takes a size and a class id, and returns an object at count 0.
+  // Each resizes an object. The one from before 0.17 leaves its result at count 0 if it moves it.
+  u32 renew = kNone, reallocate = kNone;
   std::vector<u32> allocatorFunctions;
+  UncountedPlaces uncounted;
 
   u32 heapBase = 0;
   u32 headerSize = 0;
@@ -61,6 +70,8 @@ inline constexpr const char* kFirstCountReason = "it is the first count of a new
 
 // The value of an i32 constant, or of an immutable global that holds one.
 std::optional<u32> knownAddress(const Function& fn, Value value);
+
+UncountedPlaces findUncountedPlaces(const Program& program, const CountedRuntime& runtime);
 
 // Removes a retain or a release, and counts it for the report.
 void removeCountCall(Function& fn, Value call, const CountedRuntime& runtime, Notes& notes);

@@ -30,6 +30,14 @@ std::optional<Equality> equalityOnEdge(const Function& fn, Block from, u32 succe
   return std::nullopt;
 }
 
+std::optional<Equality> equalityIntoJoin(const Function& fn, Value join, u32 side) {
+  Edge edge = fn.predecessors(fn.blockOf(join))[side];
+  if (fn.successors(edge.block).size() == 1 && fn.predecessors(edge.block).size() == 1) {
+    edge = fn.predecessors(edge.block)[0];
+  }
+  return equalityOnEdge(fn, edge.block, edge.index);
+}
+
 Holds::Holds(const Function& fn, const CountedRuntime& runtime, const Origins& origins)
     : fn_(fn),
       runtime_(runtime),

@@ -88,5 +88,7 @@ struct Equality {
   Value first, second;
 };
 std::optional<Equality> equalityOnEdge(const Function& fn, Block from, u32 successor);
+// The same for the edge on which a join takes one argument, or for the only edge before that.
+std::optional<Equality> equalityIntoJoin(const Function& fn, Value join, u32 side);
 
 }  // namespace whittle

@@ -31,7 +31,14 @@ Origin Origins::ownOrigin(Value value, const CountedRuntime& runtime) const {
   if (isCall(op) || op == Op::Result || op == Op::LocalGet || op == Op::SelectTyped) {
     return {Origin::Unknown};
   }
-  if (op == Op::GlobalGet || infoOf(op).accessBytes != 0) return {Origin::Loaded};
+  if (op == Op::GlobalGet) {
+    const std::vector<u8>& isUncounted = runtime.uncounted.globals;
+    const u32 global = fn.instr(value).a;
+    return {global < isUncounted.size() && isUncounted[global] == 0 ? Origin::Loaded
+                                                                    : Origin::Unknown};
+  }
+  if (infoOf(op).accessBytes != 0)
+    return {runtime.uncounted.memory ? Origin::Unknown : Origin::Loaded};
   return {Origin::Computed};
 }
 

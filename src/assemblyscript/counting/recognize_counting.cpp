@@ -112,6 +112,9 @@ void findAllocator(const Program& program, const CallGraph& graph, CountedRuntim
     const u32 function = findInRuntime(module, name);
     if (hasI32Signature(program, function, 2, 1)) runtime.allocate = function;
   }
+  runtime.renew = findInRuntime(module, "pure/__renew");
+  if (findInRuntime(module, "pure/__new") == kNone)
+    runtime.reallocate = findInRuntime(module, "tlsf/__realloc");
   for (const char* name :
        {"pure/__new", "pure/__renew", "tlsf/__alloc", "tlsf/__realloc", "tlsf/__free"}) {
     const u32 function = findInRuntime(module, name);
@@ -153,6 +156,7 @@ std::optional<CountedRuntime> matchCountedRuntime(const Program& program, const 
   runtime.collect = findInRuntime(module, "pure/__collect");
   runtime.hasCycles = findInRuntime(module, "pure/appendRoot") != kNone;
   findAllocator(program, graph, runtime);
+  runtime.uncounted = findUncountedPlaces(program, runtime);
   return runtime;
 }
 

@@ -19,9 +19,10 @@
 //
 // So every object is freed by the same release as before, or by a neighbour in the same row.
 //
-// This relies on what the runtime itself relies on: the program uses no freed object, a reference
-// in a field or global is counted, and nobody else gives up a count that a function goes on to
-// release. Time is linear in instructions, times the open holds, which have a budget.
+// This relies on what the runtime itself relies on: the program uses no freed object, and nobody
+// else gives up a count that a function goes on to release. That a reference in a field or global
+// is counted is proved in uncounted_places.cpp. Time is linear in instructions, times the open
+// holds, which have a budget.
 
 #include <algorithm>
 
@@ -82,12 +83,8 @@ class Reassignments {
 
  private:
   void nameOldValue(Value join, u32 side) {
-    Edge edge = fn_.predecessors(fn_.blockOf(join))[side];
-    if (fn_.successors(edge.block).size() == 1 && fn_.predecessors(edge.block).size() == 1) {
-      edge = fn_.predecessors(edge.block)[0];
-    }
     const Value next = fn_.operand(join, side);
-    const auto equal = equalityOnEdge(fn_, edge.block, edge.index);
+    const auto equal = equalityIntoJoin(fn_, join, side);
     if (!equal || (equal->first != next && equal->second != next)) return;
     const Value old = equal->first == next ? equal->second : equal->first;
     fn_.setOperand(join, side, old ? old : fn_.i32(0));

@@ -40,6 +40,9 @@ struct AllocationFacts {
   u32 tryNew = kNone;
 };
 
+// See repetition.cpp.
+bool allocatesRepeatedly(const Program& program, const CallGraph& graph);
+
 // A frame that was not lifted stores its roots, which counts as escaping, so it needs no test here.
 inline bool mayReplaceObjectsIn(const Function& fn, const Program& program) {
   const Runtime* runtime = program.runtime.get();

@@ -289,6 +289,7 @@ void allocateFromRegions(Program& program, const CallGraph& graph) {
   if (runtime == nullptr || !runtime->allocation || runtime->newObject == kNone) return;
   if (runtime->observesObjects || program.keepAllocator) return;
   if (!program.module.features.has(Feature::BulkMemory)) return;
+  if (!allocatesRepeatedly(program, graph)) return;
   if (const auto parts = findHeapParts(program, graph)) {
     RegionAllocator(program, *runtime, *parts).install();
     markDepthFirst(program, *parts);

@@ -7,8 +7,12 @@
 // All loads come before the stores, so the ranges may overlap. The store that reaches farthest
 // comes first, so a copy that traps writes nothing. Addresses stay below 2 GiB there, so no sum
 // wraps.
+//
+// Only a module that allocates repeatedly gets the routine. In any module, a copy of one word
+// becomes a load and a store.
 
 #include "assemblyscript/allocation/allocation.h"
+#include "assemblyscript/allocation/facts.h"
 #include "assemblyscript/allocation/routine.h"
 #include "assemblyscript/runtime.h"
 #include "ssa/users.h"
@@ -60,6 +64,23 @@ u32 addCopyRoutine(Program& program) {
   return function;
 }
 
+// Returns whether the copy has the size of one load.
+bool copyAsWord(Function& fn, Value copy) {
+  constexpr std::pair<Op, Op> kMoves[] = {{Op::I32Load8U, Op::I32Store8},
+                                          {Op::I32Load16U, Op::I32Store16},
+                                          {Op::I32Load, Op::I32Store},
+                                          {Op::I64Load, Op::I64Store}};
+  for (const auto& [load, store] : kMoves) {
+    if (!fn.isInteger(fn.operand(copy, 2), infoOf(load).accessBytes)) continue;
+    Emitter emitter(fn, copy);
+    const Value word = emitter.load(load, fn.operand(copy, 1));
+    emitter.store(store, fn.operand(copy, 0), word);
+    fn.remove(copy);
+    return true;
+  }
+  return false;
+}
+
 bool mayBeShortCopy(const Function& fn, Value value) {
   if (fn.op(value) != Op::MemoryCopy || fn.isCold(fn.blockOf(value))) return false;
   return fn.asInteger(fn.operand(value, 2)).value_or(0) <= kMaxShortCopyBytes;
@@ -67,18 +88,19 @@ bool mayBeShortCopy(const Function& fn, Value value) {
 
 }  // namespace
 
-void shortenCopies(Program& program, const CallGraph& /*graph*/) {
+void shortenCopies(Program& program, const CallGraph& graph) {
   const std::vector<Memory>& memories = program.module.memories;
   if (!program.runtime || memories.size() != 1) return;
   if (memories[0].limits.is64 || memories[0].limits.isShared) return;
 
+  const bool wantsRoutine = allocatesRepeatedly(program, graph);
   u32 routine = kNone;
   const u32 count = program.functionCount();
   for (u32 function = 0; function < count; ++function) {
     Function* fn = program.body(function);
     if (fn == nullptr || !program.summaries[function].isLive) continue;
     forEachInst(*fn, [&](Value value) {
-      if (!mayBeShortCopy(*fn, value)) return;
+      if (!mayBeShortCopy(*fn, value) || copyAsWord(*fn, value) || !wantsRoutine) return;
       if (routine == kNone) routine = addCopyRoutine(program);
       fn->setInstr(value, Instr::of(Op::Call, routine));
     });

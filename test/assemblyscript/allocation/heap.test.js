@@ -107,3 +107,26 @@ test("short copies overlap and trap as memory.copy does", async () => {
   };
   expect(observe(binary)).toEqual(observe(original));
 });
+
+test.each([
+  ["once", false, ""],
+  ["in a loop", true, "for (let i = 0; i < length; i++)"],
+])(
+  "a module that allocates %s gets the allocator and the copy routine: %s",
+  async (_, gets, loop) => {
+    const source = `
+    let bytes = new Uint8Array(0);
+    export function run(length: i32): i32 {
+      ${loop} bytes = new Uint8Array(length).fill(3);
+      for (let i = 1; i < length; i++) memory.copy(bytes.dataStart, bytes.dataStart + 1, i);
+      return bytes[0];
+    }`;
+    const { binary } = await compileAssemblyScript({ source });
+    const output = await optimize(binary, { debugNames: true, text: true });
+    expect(["~whittle/cursor", "~whittle/copy"].map((name) => output.text.includes(name))).toEqual([
+      gets,
+      gets,
+    ]);
+    expect(instantiate(output.binary).run(9)).toBe(3);
+  },
+);

@@ -5,10 +5,8 @@
 // has no use left, and costs no copies.
 //
 // A slot can outlast its root, as when the frame of an inlined function would have been popped.
-// That is safe, but might keep much garbage alive. So such slots are cleared wherever any number of
-// allocations can follow: before a loop with GC points, and before a hot call that may loop. A slot
-// that only some rounds of a loop write is also cleared at the loop's cold calls, which may be the
-// only ones that the other rounds make.
+// One object can hold any amount of garbage, and any GC point may be the one that marks it. So such
+// a slot is cleared before the next GC point, or before the loop that has that point.
 //
 // A few passes over the region, each linear in blocks times slots.
 
@@ -126,13 +124,7 @@ class SlotContents {
       root.action = slots_[root.slot] == root.value ? Root::Action::None : Root::Action::Store;
       slots_[root.slot] = root.value;
     }
-    const bool mayLoop = effectsOf(program_, fn_, point.call).has(Effect::Diverges);
-    const Block block = fn_.blockOf(point.call);
-    if (!fn_.isCold(block)) {
-      if (mayLoop) clearBefore(point.call, point, {});
-    } else if (loops_.loopOf(block)) {
-      clearUnknownSlots(point.call);
-    }
+    clearBefore(point.call, point, {});
 
     ++clock_;
     for (const Value held : slots_) {
@@ -167,14 +159,6 @@ class SlotContents {
       const Value held = slots_[slot];
       if (held == null_ || slotStamps_[slot] == clock_ || (held && stamps_[held] == clock_))
         continue;
-      plan_.clears.push_back({position, slot});
-      slots_[slot] = null_;
-    }
-  }
-
-  void clearUnknownSlots(Value position) {
-    for (u32 slot = 0; slot < slots_.size(); ++slot) {
-      if (slots_[slot]) continue;
       plan_.clears.push_back({position, slot});
       slots_[slot] = null_;
     }

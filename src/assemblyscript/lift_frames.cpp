@@ -201,12 +201,10 @@ bool isStackPointerExported(const Module& module, const Runtime& runtime) {
   });
 }
 
-}  // namespace
-
-void liftFrames(Program& program, const CallGraph& /*graph*/) {
-  Runtime* runtime = runtimeOf(program, RuntimeKind::Incremental);
-  if (runtime == nullptr || runtime->stackOverflow != kNone) return;
-  if (isStackPointerExported(program.module, *runtime)) return;
+// Returns false if the module must keep its frames.
+bool tryLiftFrames(Program& program) {
+  Runtime* runtime = program.runtime.get();
+  if (isStackPointerExported(program.module, *runtime)) return false;
 
   const u32 count = program.functionCount();
   std::vector<FrameShape> shapes(count);
@@ -220,7 +218,7 @@ void liftFrames(Program& program, const CallGraph& /*graph*/) {
     program.warnings.push_back(
         program.module.functions[function].name +
         " uses __stack_pointer itself, so the shadow stack was left as it is.");
-    return;
+    return false;
   }
 
   for (u32 function = 0; function < count; ++function) {
@@ -234,8 +232,17 @@ void liftFrames(Program& program, const CallGraph& /*graph*/) {
     if (!shapes[function].events.empty())
       liftFrame(*program.body(function), shapes[function], program);
   });
+  return true;
+}
+
+}  // namespace
+
+void liftFrames(Program& program, const CallGraph& graph) {
+  Runtime* runtime = runtimeOf(program, RuntimeKind::Incremental);
+  if (runtime == nullptr || runtime->stackOverflow != kNone) return;
+  runtime->hasLiftedFrames = tryLiftFrames(program);
   addStackFunctions(program);
-  runtime->hasLiftedFrames = true;
+  holdRenewedObjects(program, graph);
 }
 
 }  // namespace whittle

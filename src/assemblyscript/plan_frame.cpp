@@ -3,6 +3,10 @@
 // The frame is set up in the nearest block outside loops that dominates the hot GC points with
 // roots. At a call that may lead into a recursion, the function uses no more of the shadow stack
 // than the input did there, so a depth that fitted still fits.
+//
+// A call that the host may suspend keeps its roots in the frame. The host can make it lose them
+// (see host_entries.cpp), and a later push would then show the collector an object that it has
+// freed.
 
 #include <algorithm>
 #include <utility>
@@ -37,7 +41,10 @@ class FramePlanner {
     markColdBlocks(fn_, context_.program);
     placeFrame();
     if (plan_.home) fillFrame();
-    const bool pushes = favorsSize(context_.goal) && estimateBytes(pushing) <= estimateBytes(plan_);
+    const bool mayPush =
+        favorsSize(context_.goal) &&
+        std::ranges::none_of(plan_.points, [&](const GcPoint& point) { return needsFrame(point); });
+    const bool pushes = mayPush && estimateBytes(pushing) <= estimateBytes(plan_);
     return std::move(pushes ? pushing : plan_);
   }
 
@@ -74,11 +81,18 @@ class FramePlanner {
     if (point.rootCount != 0 || mayCollect) plan_.points.push_back(point);
   }
 
+  bool needsFrame(const GcPoint& point) {
+    if (point.rootCount == 0) return false;
+    const bool isLast =
+        &point == &plan_.points.back() && !context_.loops().loopOf(fn_.blockOf(point.call));
+    return !isLast && effectsOnReturn(context_.program, fn_, point.call).has(Effect::Host);
+  }
+
   void placeFrame() {
     const Dominators& dominators = context_.dominators();
     for (GcPoint& point : plan_.points) {
       const Block block = fn_.blockOf(point.call);
-      point.usesFrame = point.rootCount != 0 && !fn_.isCold(block);
+      point.usesFrame = (point.rootCount != 0 && !fn_.isCold(block)) || needsFrame(point);
       if (point.usesFrame) plan_.home = plan_.home ? dominators.common(plan_.home, block) : block;
     }
     if (!plan_.home) return;

@@ -112,6 +112,7 @@ class RuntimeMatcher {
     runtime_.alloc = function(variant_.allocator, "__alloc", 1, 1);
     runtime_.realloc = function(variant_.allocator, "__realloc", 2, 1);
     runtime_.free = function(variant_.allocator, "__free", 1, 0);
+    runtime_.reset = function(variant_.allocator, "__reset", 0, 0);
     if (variant_.kind != RuntimeKind::Incremental) return;
     runtime_.link = function(variant_.collector, "__link", 3, 0);
     runtime_.step = function(variant_.collector, "step", 0, 1);

@@ -47,6 +47,9 @@ std::vector<u8> findPathsToRecursion(const Program& program, const CallGraph& gr
 // the general passes, while frames are lifted, that the stack pointer is no constant.
 void addStackFunctions(Program& program);
 
+// Follows the lifting of frames; see renewed_objects.cpp.
+void holdRenewedObjects(Program& program, const CallGraph& graph);
+
 // Follows the layout of frames; see host_entries.cpp.
 void guardHostEntries(Program& program, bool hasFrames);
 

@@ -36,6 +36,7 @@ struct Runtime {
   u32 link = kNone;       // __link(parent, child, expectMultiple); only when Incremental
   u32 collect = kNone, pin = kNone, unpin = kNone;
   u32 alloc = kNone, realloc = kNone, free = kNone;  // The allocator's __alloc and so on.
+  u32 reset = kNone;                                 // Of the stub allocator.
   u32 step = kNone;                                  // Of the incremental collector.
   u32 abort = kNone;
   u32 returningAbort = kNone;  // Stands in for `abort` where the code after it may run.

@@ -10,6 +10,7 @@
 // A call to `abort` that is followed by `unreachable` is no GC point: none of its callers goes on.
 // guardHostEntries keeps its message alive.
 
+#include <algorithm>
 #include <atomic>
 
 #include "assemblyscript/recognition.h"
@@ -28,20 +29,38 @@ bool isFrameAccess(const Function& fn, Value value, const Runtime& runtime) {
   return fn.op(address) == Op::GlobalGet && fn.instr(address).a == runtime.stackPointer;
 }
 
+// The functions with which asc's library fills and copies memory when bulk memory is disabled.
+bool isMemoryRoutine(const FunctionDefinition& function) {
+  return function.name.starts_with("~lib/memory/") ||
+         function.name.starts_with("~lib/util/memory/");
+}
+
 // Whether a function that the collector calls does anything that the program could notice.
 bool hasVisibleEffects(const Function& fn, const Runtime& runtime) {
   const Module& module = fn.module();
-  const std::string_view name = module.functions[fn.index()].name;
+  const FunctionDefinition& definition = module.functions[fn.index()];
+  const std::string_view name = definition.name;
   if (name.ends_with("/__finalize")) return true;
   // These two are where an @inline __finalize would be. The runtime stores through setters there.
   const bool finalizes = name == "~lib/rt/itcms/free" || name == "~lib/rt/tcms/__collect";
-  const bool mayStore = (name.starts_with(kRuntimePrefix) && !finalizes) ||
-                        name.starts_with("~lib/memory/") || name.starts_with("~lib/util/memory/");
+  const bool isRuntime = isRuntimeName(definition) && !finalizes;
+  const bool mayStore = isRuntime || isMemoryRoutine(definition);
+  // The sweep itself frees each object once.
+  u32 allowedFrees = finalizes ? 1 : 0;
+  const auto changesHeap = [&](u32 callee) {
+    if (callee == runtime.free) return allowedFrees-- == 0;
+    return (!mayStore && isMemoryRoutine(module.functions[callee])) ||
+           std::ranges::contains(
+               std::array{runtime.newObject, runtime.renew, runtime.link, runtime.collect,
+                          runtime.pin, runtime.unpin, runtime.alloc, runtime.realloc},
+               callee);
+  };
   bool isVisible = false;
   forEachInst(fn, [&](Value value) {
     const Instr& instr = fn.instr(value);
-    if (instr.op == Op::Call) return;
-    if (instr.op == Op::GlobalSet) {
+    if (instr.op == Op::Call) {
+      isVisible |= !isRuntime && changesHeap(instr.a);
+    } else if (instr.op == Op::GlobalSet) {
       isVisible |= instr.a != runtime.stackPointer && !isRuntimeName(module.globals[instr.a]);
     } else if (isCall(instr.op) || fn.effects(value).has(Effect::WritesTable)) {
       isVisible = true;
@@ -129,7 +148,7 @@ void declareRuntimeEffects(Program& program, const CallGraph& graph) {
   runtime.observesObjects = collectorIsObserved(program, graph);
   for (const u32 function :
        {runtime.newObject, runtime.renew, runtime.link, runtime.collect, runtime.pin, runtime.unpin,
-        runtime.alloc, runtime.realloc, runtime.free}) {
+        runtime.alloc, runtime.realloc, runtime.free, runtime.reset}) {
     if (function == kNone) continue;
     pinFunction(program, function);
     program.directives[function].extraEffects = kRuntimeState;

@@ -176,13 +176,27 @@ class ObjectReplacer {
     const Value field = readField(name, plan_.shape(name).fieldAt(use.offset), load);
     Value result = truncateAsLoad(fn_, emitter, load, field);
     if (plan_.mayBeInMemory(name)) {
-      // For a replaced object, the load reads the first bytes of memory, to no effect.
       const Value flag = states_[name].isReplaced;
+      if (fn_.module().memories[0].limits.initial == 0) return branchAroundLoad(load, result, flag);
+      // For a replaced object, the load reads the first page of memory, to no effect.
       Value address = fn_.operand(load, 0);
       if (address != valueOf(name)) address = emitter.select(Type::I32, fn_.i32(0), address, flag);
       const Value loaded = emitter.emit(fn_.instr(load), {&address, 1});
       result = emitter.select(fn_.type(load), result, loaded, flag);
     }
+    fn_.replace(load, result);
+  }
+
+  // A memory that starts empty may stay so, once its allocations are gone.
+  void branchAroundLoad(Value load, Value field, Value isReplaced) {
+    const Block block = fn_.blockOf(load);
+    const Block rest = fn_.splitBlock(load);
+    const Block inMemory = fn_.addBlock(block);
+    const Value result = fn_.addParam(rest, fn_.type(load));
+    Emitter(fn_, block, fn_.loc(load)).branch(isReplaced, rest, inMemory, {&field, 1});
+    Emitter emitter(fn_, inMemory, fn_.loc(load));
+    const Value loaded = emitter.emit(fn_.instr(load), fn_.operands(load));
+    emitter.jump(rest, {&loaded, 1});
     fn_.replace(load, result);
   }
 
@@ -251,6 +265,7 @@ bool replaceOutermostObjects(Function& fn, Context& context) {
   const u32 removed = ObjectReplacer(fn, flow, plan).run();
   if (removed == 0) return false;
   context.notes.countRemoved(Subject::Allocation, removed);
+  fn.orderBlocks();
   promoteVariables(fn, context);
   return removed < count;
 }

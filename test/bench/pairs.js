@@ -9,7 +9,7 @@ import { outputOf, TRANSFORM } from "../harness/processes.js";
 import { mapValues, probe, sizesOf } from "./measure.js";
 
 /** asc's levels, and the level of Whittle that the transform chooses for each. */
-export const LEVELS = { O1: "O2", O2: "O2", O3: "O3", O3s: "O3s", Os: "Os", Oz: "Oz" };
+export const LEVELS = { O1: "O3s", O2: "O2", O3: "O3", O3s: "O3s", Os: "Os", Oz: "Oz" };
 
 const ASC_FEATURES = ["sign-ext", "mutable-globals", "nontrapping-float-to-int", "bulk-memory"];
 

@@ -1,8 +1,14 @@
 import { describe, expect, test } from "@jest/globals";
-import { patternPrograms, runAsc, runWorkload, tunedPrograms } from "../harness/index.js";
+import {
+  heldOutTunedPrograms,
+  patternPrograms,
+  runAsc,
+  runWorkload,
+  tunedPrograms,
+} from "../harness/index.js";
 import { TRANSFORM } from "../harness/processes.js";
 
-const PROGRAMS = [...tunedPrograms, ...patternPrograms];
+const PROGRAMS = [...tunedPrograms, ...heldOutTunedPrograms, ...patternPrograms];
 const LEVELS = ["-O1", "-O2", "-O3", "-O3s", "-Os", "-Oz"];
 
 describe.each(PROGRAMS)("$name, built through the transform,", ({ file, flags, quick }) => {

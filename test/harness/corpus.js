@@ -23,6 +23,9 @@ export const heldOutPrograms = readPrograms("programs/held-out.json");
 /** Workloads that are tuned by hand, on the stub and minimal runtimes. `quick` is a short run. */
 export const tunedPrograms = readPrograms("programs/tuned.json");
 
+/** More of them, held out as `heldOutPrograms` are. */
+export const heldOutTunedPrograms = readPrograms("programs/tuned-held-out.json");
+
 /** Workloads that each isolate one pattern of code that is easily left slow. */
 export const patternPrograms = readPrograms("programs/patterns.json");
 

@@ -4,6 +4,7 @@ export { compileAssemblyScript, runAsc, ascPath, RELEASES } from "./asc.js";
 export {
   hazards,
   heldOutPrograms,
+  heldOutTunedPrograms,
   patternPrograms,
   programs,
   realModules,

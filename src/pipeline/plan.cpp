@@ -89,8 +89,10 @@ const Pass& findPass(std::string_view name) {
   const Pass& nearest = *std::min_element(table.begin(), table.end(), [&](auto& a, auto& b) {
     return editDistance(name, a.name) < editDistance(name, b.name);
   });
-  throw Error(ErrorCode::BadOption,
-              "unknown pass " + quoted(name) + "; did you mean " + quoted(nearest.name) + "?");
+  // A name of which more than a third would have to change is no slip of the pen.
+  const bool isClose = 3 * editDistance(name, nearest.name) <= name.size();
+  const std::string hint = isClose ? "; did you mean " + quoted(nearest.name) + "?" : "";
+  throw Error(ErrorCode::BadOption, "unknown pass " + quoted(name) + hint);
 }
 
 std::vector<PassStep> planSteps(const Options& options) {

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "wasm/proposals.h"
+
 namespace whittle {
 namespace {
 
@@ -126,8 +128,7 @@ void ByteReader::fail(ErrorCode code, TextPieces message) const {
 }
 
 void ByteReader::failOnByte(const char* what) const {
-  throw Error(ErrorCode::Malformed, concat({"unknown ", what, " ", hexByte(next_[-1])}),
-              offset() - 1);
+  throw unknownByte(what, next_[-1], offset() - 1);
 }
 
 void ByteReader::failAtEnd() const {

@@ -4,6 +4,7 @@
 
 #include "wasm/encoding.h"
 #include "wasm/limits.h"
+#include "wasm/proposals.h"
 #include "wasm/type_reader.h"
 
 namespace whittle {
@@ -147,7 +148,7 @@ Instr CodeReader::readPrefixedOpcode(u8 first) {
     if (hasNullableForm(kOpBySlot[slot - 1])) return Instr::of(kOpBySlot[slot - 1], Type::RefNull);
     if (kOpBySlot[slot] != kUnknownOp) return Instr::of(kOpBySlot[slot]);
   }
-  throw Error(ErrorCode::Malformed, concat({"unknown opcode ", hexByte(first), " ", code}));
+  throw unknownPrefixedOpcode(first, code);
 }
 
 [[gnu::always_inline]] inline void CodeReader::readImmediates(Instr& instr) {

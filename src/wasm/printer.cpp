@@ -30,6 +30,7 @@ class ModulePrinter {
     printImpliedDeclarations();
     printDefinitions(Function);
     for (u32 index = 0; index < module_.data.size(); ++index) printData(index);
+    for (const CustomSection& section : module_.customSections) printCustom(section);
     out_ += ")\n";
     return std::move(out_);
   }
@@ -175,6 +176,18 @@ class ModulePrinter {
       printWrappedConstant("offset", segment.offset);
     }
     appendQuoted(out_ += ' ', segment.bytes);
+    out_ += ')';
+  }
+
+  void printCustom(const CustomSection& section) {
+    // By SectionId. The text format has no name for the data count section, which the code follows.
+    static constexpr const char* kPlaces[] = {
+        "before first", "after type",   "after import", "after func",  "after table",
+        "after memory", "after global", "after export", "after start", "after elem",
+        "after code",   "after data",   "before code",  "after tag"};
+    appendQuoted(out_ += "\n  (@custom ", section.name);
+    append(out_, {" (", kPlaces[section.after], ") "});
+    appendQuoted(out_, section.bytes);
     out_ += ')';
   }
 

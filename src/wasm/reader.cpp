@@ -153,7 +153,8 @@ class ModuleReader {
     table.type = readElementType();
     table.limits = readLimits(UINT32_MAX, UINT64_MAX);
     if (table.limits.isShared)
-      in_.fail(ErrorCode::Unsupported, {"shared tables are not supported"});
+      in_.fail(ErrorCode::Unsupported,
+               {"the input uses the shared-everything threads proposal (a shared table)"});
     if (module_.tables.size() > 1) features_ |= Feature::ReferenceTypes;
     return table;
   }

@@ -83,7 +83,12 @@ size_t Identifiers::countOf(Space space) const {
 
 std::string_view Identifiers::usableName(Space space, u32 index) const {
   const std::vector<u8>& isDuplicate = isDuplicate_[static_cast<u32>(space)];
-  if (index >= countOf(space) || (index < isDuplicate.size() && isDuplicate[index] != 0)) return {};
+  if (index < isDuplicate.size() && isDuplicate[index] != 0) return {};
+  return givenName(space, index);
+}
+
+std::string_view Identifiers::givenName(Space space, u32 index) const {
+  if (index >= countOf(space)) return {};
   switch (space) {
     case Space::Element: return module_.elements[index].name;
     case Space::Data: return module_.data[index].name;
@@ -118,7 +123,13 @@ void Identifiers::appendUse(std::string& out, Space space, u32 index) const {
 }
 
 void Identifiers::appendDefinition(std::string& out, Space space, u32 index) const {
-  hasName(space, index) ? appendUse(out, space, index) : append(out, {" (;", index, ";)"});
+  if (hasName(space, index)) return appendUse(out, space, index);
+  append(out, {" (;", index, ";)"});
+  // A name that an earlier item has cannot be an identifier.
+  const std::string_view name = givenName(space, index);
+  if (name.empty()) return;
+  appendQuoted(out += " (@name ", name);
+  out += ')';
 }
 
 }  // namespace whittle

@@ -38,6 +38,7 @@ class Identifiers {
   static constexpr u32 kSpaceCount = static_cast<u32>(Space::Local) + 1;
 
   size_t countOf(Space space) const;
+  std::string_view givenName(Space space, u32 index) const;
   std::string_view usableName(Space space, u32 index) const;
   void resolveDuplicates(Space space);
 

@@ -38,6 +38,39 @@ test("awkward names and numbers survive the text", async () => {
   await expectTextToAssemble(input, { level: "O0", debugNames: true });
 });
 
+test("custom sections, in their places, and repeated names survive the text", async () => {
+  const places = ["before first", "after type", "after memory", "before code", "after last"];
+  const input = await assemble(`
+    ${places.map((place) => `(@custom "${place} é" (${place}) "\\00\\ff\\"")`).join("")}
+    (@producers (language "Rust" "1"))
+    (memory 1) (data (@name "twin") "a") (data (@name "twin") "b")
+    (global (@name "twin") i32 (i32.const 1)) (global (@name "twin") i32 (i32.const 2))
+    (func (@name "twin")) (func (@name "twin") data.drop 0)`);
+  const { binary, text } = await optimize(input, { level: "O0", debugNames: true, text: true });
+  expect(text.match(/@custom/g)).toHaveLength(places.length + 1);
+  const again = await optimize(await assemble(text), { level: "O0", debugNames: true });
+  expect(again.binary).toEqual(binary);
+});
+
+test.each([
+  ["stack switching", "(type (func)) (type (cont 0))"],
+  ["stack switching", "(tag) (func suspend 0)"],
+  ["stack switching", "(func (param contref))"],
+  ["custom page sizes", "(memory 1 (pagesize 1))"],
+  ["custom descriptors", "(type (struct)) (func (param (ref (exact 0))))"],
+  ["custom descriptors", "(rec (type (descriptor 1) (struct)) (type (describes 0) (struct)))"],
+  ["shared-everything threads", "(type (shared (struct)))"],
+  ["shared-everything threads", "(global (shared i32) (i32.const 0))"],
+  ["shared-everything threads", "(table shared 1 funcref)"],
+  ["memory control", "(memory 1) (func unreachable memory.discard)"],
+  ["wide arithmetic", "(func unreachable i64.add128 unreachable)"],
+])("a refusal names the %s proposal in %s", async (proposal, fields) => {
+  await expect(optimize(await assemble(fields))).rejects.toMatchObject({
+    code: "unsupported",
+    message: expect.stringContaining(`the ${proposal} proposal`),
+  });
+});
+
 test.each([
   ["", []],
   [`(import "a" "b" (global (mut i32)))`, ["mutable-globals"]],

@@ -34,6 +34,7 @@ TEST(Plan, RefusesToSkipWhatMustFollow) {
 TEST(Plan, NamesTheNearestPass) {
   EXPECT_EQ(planOf({"simplify-local"}),
             R"(unknown pass "simplify-local"; did you mean "simplify-locals"?)");
+  EXPECT_EQ(planOf({"vacuum"}), R"(unknown pass "vacuum")");
 }
 
 TEST(Plan, FindsEveryScheduleComplete) {

@@ -185,8 +185,6 @@ void inlineBarriers(Program& program, const CallGraph& /*graph*/) {
     }
   });
   returnEarly(*program.body(runtime->link), limit);
-  // The program now reads a global that __new writes.
-  clearDeclaredEffects(program);
 }
 
 }  // namespace whittle

@@ -205,8 +205,6 @@ void layOutFrames(Program& program, const CallGraph& graph) {
   });
   guardHostEntries(program, hasFrames);
   program.runtime->hasLiftedFrames = false;
-  // The collector now reads a stack pointer and slots that the program writes.
-  clearDeclaredEffects(program);
 }
 
 }  // namespace whittle

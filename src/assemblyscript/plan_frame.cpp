@@ -82,7 +82,7 @@ class FramePlanner {
   }
 
   bool needsFrame(const GcPoint& point) {
-    if (point.rootCount == 0) return false;
+    if (point.rootCount == 0 || fn_.isCallTo(point.call, runtime_.newObject)) return false;
     const bool isLast =
         &point == &plan_.points.back() && !context_.loops().loopOf(fn_.blockOf(point.call));
     return !isLast && effectsOnReturn(context_.program, fn_, point.call).has(Effect::Host);

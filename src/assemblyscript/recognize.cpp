@@ -231,7 +231,7 @@ void recognizeRuntime(Program& program, const CallGraph& graph) {
 void releaseRuntime(Program& program, const CallGraph& graph) {
   if (!program.runtime) return;
   layOutFrames(program, graph);
-  clearDeclaredEffects(program);
+  exposeRuntime(program, graph);
   for (const u32 function : program.runtime->pinned) program.directives[function].isPinned = false;
   program.runtime->pinned.clear();
   program.runtime.reset();

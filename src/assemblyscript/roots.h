@@ -12,9 +12,9 @@ inline constexpr u32 kSlotBytes = 4;
 // function's entry and the call: one at first, and one more for each inlining. Their sum is how
 // much of the shadow stack the call may have above it without making a recursion overflow sooner.
 inline Value frameMark(Function& fn, u32 slotCount) {
-  return fn.integer(Type::I64, (u64{fn.index()} << 32) | slotCount);
+  return fn.constant(Instr::of(Op::FrameMark, slotCount, fn.index()));
 }
-inline bool isFrameMark(const Function& fn, Value root) { return fn.op(root) == Op::I64Const; }
+inline bool isFrameMark(const Function& fn, Value root) { return fn.op(root) == Op::FrameMark; }
 inline u32 markedSlots(const Function& fn, Value mark) { return fn.instr(mark).a; }
 
 // Marks a block parameter that stands for a slot of the input. Each of its arguments is null or a

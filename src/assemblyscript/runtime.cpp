@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "assemblyscript/tracing.h"
+
 namespace whittle {
 namespace {
 
@@ -40,7 +42,8 @@ void pinFunction(Program& program, u32 function) {
   program.runtime->pinned.push_back(function);
 }
 
-void clearDeclaredEffects(Program& program) {
+void exposeRuntime(Program& program, const CallGraph& /*graph*/) {
+  if (!program.runtime) return;
   for (const u32 function : program.runtime->pinned) {
     // That `abort` collects nothing is needed until frames are laid out, and is harmless after.
     if (function != program.runtime->abort) program.directives[function].effects.reset();

@@ -75,11 +75,8 @@ u32 findGlobal(const Module& module, std::string_view name);
 // A mutable i32.
 u32 addWordGlobal(Module& module, std::string name, u32 initialValue = 0);
 
-// Pins a function, if it exists, until releaseRuntime, which also clears its declared effects.
+// Pins a function, if it exists, until releaseRuntime.
 void pinFunction(Program& program, u32 function);
-
-// For a pass that is about to expose the runtime's state to the general passes.
-void clearDeclaredEffects(Program& program);
 
 // Whether the instruction is a call that may reach the collector, and so needs its roots.
 inline bool isGcPoint(const Program& program, const Function& fn, Value value) {

@@ -1,8 +1,8 @@
 // Declares what the runtime's functions do, as the program sees it.
 //
 // __new and __link write only the runtime's globals, object headers and blocks that the program
-// cannot reach. AssemblyScript has no wasm GC objects, so the Heap effects stand for that state,
-// and the general passes carry loads across both calls. That holds as long as
+// cannot reach. The Runtime effects stand for that state, and the general passes carry loads across
+// both calls. That holds as long as
 //   - the state is touched only behind calls, which is why every entry to the runtime is pinned;
 //   - the collector runs none of the program's code that has effects (a __finalize, say);
 //   - the program does not look at the size of memory, which __new may change.
@@ -20,7 +20,7 @@
 namespace whittle {
 namespace {
 
-constexpr Effects kRuntimeState = Effect::ReadsHeap | Effect::WritesHeap;
+constexpr Effects kRuntimeState = Effect::ReadsRuntime | Effect::WritesRuntime;
 
 bool isFrameAccess(const Function& fn, Value value, const Runtime& runtime) {
   Value address = fn.operand(value, 0);

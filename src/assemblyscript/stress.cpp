@@ -102,7 +102,6 @@ void stressCollector(Program& program, bool collectsFully) {
     shortcut.leave(0);
     shortcut.finish();
   }
-  clearDeclaredEffects(program);
 }
 
 }  // namespace

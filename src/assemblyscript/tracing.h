@@ -14,6 +14,10 @@ void liftFrames(Program& program, const CallGraph& graph);
 void trimRoots(Program& program, const CallGraph& graph);
 
 void removeBarriers(Function& fn, Context& context);
+
+// Withdraws the effects that recognition declared. They hold only while the program's own code
+// leaves the runtime's state alone, which the passes below do not.
+void exposeRuntime(Program& program, const CallGraph& graph);
 void inlineBarriers(Program& program, const CallGraph& graph);
 void layOutFrames(Program& program, const CallGraph& graph);
 

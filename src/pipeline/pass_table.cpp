@@ -25,20 +25,32 @@ void findColdBlocks(Function& fn, Context& context) { markColdBlocks(fn, context
 
 void pinRuntime(Module& module, const ModuleContext& /*context*/) { pinRuntimeNames(module); }
 
+using enum PassState;
+
+// A row without a contract needs nothing, and rewrites the code.
+constexpr PassContract kReadsOnly{.invalidates = {}};
+constexpr PassContract kKeepsBodies{.invalidates = AsRead};
+// Joining the level's schedule lets it see exactly the level's rewrites.
+constexpr PassContract kStress{.needs = ExposedRuntimeState, .joinsBefore = "release-runtime"};
+constexpr PassStates kForObjects = ClassLayouts | RootLists | HiddenRuntimeState;
+
 // clang-format off
 constexpr Pass kPasses[] = {
     // Stages
-    {"read", Stage(), "Decodes and validates the module"},
-    {"build-ssa", Stage(), "Turns stack code into SSA"},
-    {"summarize", Stage(), "Finds the call graph and the effects of each function"},
+    {"read", Stage(), "Decodes and validates the module", kReadsOnly},
+    {"build-ssa", Stage(), "Turns stack code into SSA", kReadsOnly},
+    {"summarize", Stage(), "Finds the call graph and the effects of each function", kReadsOnly},
     {"lower", Stage(), "Turns SSA into stack code"},
-    {"write", Stage(), "Encodes the module"},
+    {"write", Stage(), "Encodes the module", kReadsOnly},
 
     // Analyses
-    {"order-blocks", orderBlocks, "Sorts successors in program order and removes dead blocks"},
-    {"find-dominators", findDominators, "Finds immediate dominators and their tree", "order-blocks"},
-    {"find-loops", findLoops, "Finds the loop nesting forest", "order-blocks"},
-    {"find-cold-blocks", findColdBlocks, "Marks the blocks that rarely run"},
+    {"order-blocks", orderBlocks, "Sorts successors in program order and removes dead blocks",
+        {.provides = OrderedBlocks, .invalidates = {}}},
+    {"find-dominators", findDominators, "Finds immediate dominators and their tree",
+        {.needs = OrderedBlocks, .invalidates = {}}},
+    {"find-loops", findLoops, "Finds the loop nesting forest",
+        {.needs = OrderedBlocks, .invalidates = {}}},
+    {"find-cold-blocks", findColdBlocks, "Marks the blocks that rarely run", kReadsOnly},
 
     // General SSA passes
     {"remove-redundant-params", removeRedundantParams, "Removes block parameters that have only one value"},
@@ -50,7 +62,7 @@ constexpr Pass kPasses[] = {
     {"propagate-constants", propagateConstants, "Finds constants through branches and loops"},
     {"simplify-arithmetic", simplifyArithmetic, "Folds constants and applies identities, to branches too"},
     {"number-values", numberValues, "Reuses values that were already computed"},
-    {"inline", inlineCalls, "Inlines calls, bottom-up", {}, {}, true},
+    {"inline", inlineCalls, "Inlines calls, bottom-up", {.readsCallees = true}},
     {"fold-globals", foldGlobals, "Makes unchanging globals constant and stops writing unread ones"},
     {"resolve-calls", resolveCalls, "Makes calls through constant tables and references direct"},
     {"trim-signatures", trimSignatures, "Removes constant and unused arguments and results"},
@@ -65,40 +77,56 @@ constexpr Pass kPasses[] = {
     {"split-slow-paths", splitSlowPaths, "Moves the slow paths of short functions into new functions"},
     {"merge-failures", mergeFailures, "Lets checks that fail alike share one block"},
     {"outline-failures", outlineFailures, "Moves failures that functions share into new functions"},
-    {"explain-checks", explainChecks, "Reports the checks that are left in loops"},
+    {"explain-checks", explainChecks, "Reports the checks that are left in loops", kReadsOnly},
 
     // AssemblyScript: tracing runtimes
-    {"pin-runtime", pinRuntime, "Keeps the runtime's functions and globals until it is recognised"},
-    {"recognize-runtime", recognizeRuntime, "Recognises a tracing or stub runtime", {}, "release-runtime"},
-    {"lift-frames", liftFrames, "Turns shadow-stack frames into lists of roots on calls", "recognize-runtime"},
-    {"trim-roots", trimRoots, "Removes the roots that are constant, repeated or held by every caller", "lift-frames"},
-    {"remove-barriers", removeBarriers, "Removes the write barriers that cannot act", "recognize-runtime"},
-    {"inline-barriers", inlineBarriers, "Inlines the quick test of each write barrier", "recognize-runtime"},
-    {"lay-out-frames", layOutFrames, "Makes shadow-stack frames for the roots that remain", "lift-frames"},
-    {"stress-roots", stressRoots, "For tests: collects at every allocation and overwrites what is freed", "recognize-runtime"},
-    {"stress-barriers", stressBarriers, "For tests: collects in the smallest steps", "recognize-runtime"},
-    {"release-runtime", releaseRuntime, "Lays out any lifted frames and hands the runtime to the general passes"},
+    {"pin-runtime", pinRuntime, "Keeps the runtime's functions and globals until it is recognised",
+        {.needs = AsRead, .provides = PinnedNames, .invalidates = {}}},
+    {"recognize-runtime", recognizeRuntime, "Recognises a tracing or stub runtime",
+        {.needs = AsAscWrote | PinnedNames, .provides = TracingRuntime | HiddenRuntimeState, .invalidates = AsRead}},
+    {"lift-frames", liftFrames, "Turns shadow-stack frames into lists of roots on calls",
+        {.needs = AsAscWrote | TracingRuntime | HiddenRuntimeState, .provides = RootLists, .invalidates = AsRead}},
+    {"trim-roots", trimRoots, "Removes the roots that are constant, repeated or held by every caller",
+        {.needs = RootLists, .invalidates = AsRead}},
+    {"remove-barriers", removeBarriers, "Removes the write barriers that cannot act",
+        {.needs = TracingRuntime | HiddenRuntimeState}},
+    {"expose-runtime", exposeRuntime, "Shows the general passes what the runtime's functions really do",
+        {.needs = TracingRuntime, .provides = ExposedRuntimeState, .invalidates = kInputStates | HiddenRuntimeState}},
+    {"inline-barriers", inlineBarriers, "Inlines the quick test of each write barrier",
+        {.needs = ExposedRuntimeState}},
+    {"lay-out-frames", layOutFrames, "Makes shadow-stack frames for the roots that remain",
+        {.needs = RootLists | ExposedRuntimeState, .invalidates = kInputStates | RootLists}},
+    {"stress-roots", stressRoots, "For tests: collects at every allocation and overwrites what is freed", kStress},
+    {"stress-barriers", stressBarriers, "For tests: collects in the smallest steps", kStress},
+    {"release-runtime", releaseRuntime, "Lays out any lifted frames and hands the runtime to the general passes",
+        {.invalidates = kInputStates | kRuntimeStates}},
 
     // AssemblyScript: allocation
-    {"find-class-layouts", findClassLayouts, "Finds the fields of each class that the collector follows", "lift-frames"},
-    {"allocate-from-regions", allocateFromRegions, "Makes __new carve objects out of zeroed regions", "find-class-layouts"},
-    {"inline-library", inlineLibraryCalls, "Inlines the marking and string comparison that pay", "lift-frames"},
-    {"inline-for-escape", inlineForEscape, "Inlines the calls that make an object escape", "find-class-layouts", {}, true},
-    {"sink-allocations", sinkAllocations, "Allocates an object only on the path where it escapes", "find-class-layouts"},
-    {"replace-objects", replaceObjects, "Keeps objects that do not escape in values", "find-class-layouts"},
-    {"summarize-objects", summarizeObjects, "Tells callers which objects escape a function", "find-class-layouts", {}, true},
-    {"predict-callbacks", predictCallbacks, "Tests for the function that a constant callback holds, to call it directly", "recognize-runtime"},
-    {"explain-allocations", explainAllocations, "Reports why allocations in loops remain", "find-class-layouts"},
-    {"split-allocations", splitAllocations, "Stores an allocation's roots only when its region is full", "allocate-from-regions"},
-    {"shorten-copies", shortenCopies, "Copies a few bytes with loads and stores", "recognize-runtime"},
+    {"find-class-layouts", findClassLayouts, "Finds the fields of each class that the collector follows",
+        {.needs = AsAscWrote | RootLists, .provides = ClassLayouts, .invalidates = AsRead}},
+    {"allocate-from-regions", allocateFromRegions, "Makes __new carve objects out of zeroed regions",
+        {.needs = AsAscWrote | ClassLayouts, .provides = Regions}},
+    {"inline-library", inlineLibraryCalls, "Inlines the marking and string comparison that pay", {.needs = RootLists}},
+    {"inline-for-escape", inlineForEscape, "Inlines the calls that make an object escape",
+        {.needs = kForObjects, .readsCallees = true}},
+    {"sink-allocations", sinkAllocations, "Allocates an object only on the path where it escapes", {.needs = kForObjects}},
+    {"replace-objects", replaceObjects, "Keeps objects that do not escape in values", {.needs = kForObjects}},
+    {"summarize-objects", summarizeObjects, "Tells callers which objects escape a function",
+        {.needs = kForObjects, .invalidates = {}, .readsCallees = true}},
+    {"predict-callbacks", predictCallbacks, "Tests for the function that a constant callback holds, to call it directly", {.needs = TracingRuntime}},
+    {"explain-allocations", explainAllocations, "Reports why allocations in loops remain",
+        {.needs = kForObjects, .invalidates = {}}},
+    {"split-allocations", splitAllocations, "Stores an allocation's roots only when its region is full",
+        {.needs = Regions | RootLists}},
+    {"shorten-copies", shortenCopies, "Copies a few bytes with loads and stores", {.needs = TracingRuntime}},
 
     // AssemblyScript: reference counting
-    {"recognize-counting", recognizeCounting, "Recognises the reference-counting runtime", {}, "release-runtime"},
-    {"post-assemblyscript", removeCountPairs, "Removes retains together with their releases", "recognize-counting"},
-    {"post-assemblyscript-finalize", finalizeCounts, "Removes counts of static data, and objects released at once", "recognize-counting"},
-    {"inline-counts", inlineCounts, "Inlines the fast paths of retains and releases", "recognize-counting"},
-
-    // Before lowering
+    {"recognize-counting", recognizeCounting, "Recognises the reference-counting runtime",
+        {.needs = AsAscWrote | PinnedNames, .provides = CountingRuntime | CountCalls, .invalidates = AsRead}},
+    {"post-assemblyscript", removeCountPairs, "Removes retains together with their releases", {.needs = CountCalls}},
+    {"post-assemblyscript-finalize", finalizeCounts, "Removes counts of static data, and objects released at once", {.needs = CountCalls}},
+    {"inline-counts", inlineCounts, "Inlines the fast paths of retains and releases",
+        {.needs = CountingRuntime, .invalidates = kInputStates | CountCalls}},
 
     // Stack code
     {"simplify-control", simplifyControl, "Removes dead code, unused blocks and needless branches"},
@@ -114,8 +142,8 @@ constexpr Pass kPasses[] = {
     {"order-locals", orderLocals, "Removes unused locals and gives the busiest short indices"},
 
     // The whole module, as stack code
-    {"remove-unused", removeUnused, "Removes the functions, globals, types and more that nothing uses"},
-    {"merge-duplicates", mergeDuplicates, "Merges identical functions"},
+    {"remove-unused", removeUnused, "Removes the functions, globals, types and more that nothing uses", kKeepsBodies},
+    {"merge-duplicates", mergeDuplicates, "Merges identical functions", kKeepsBodies},
     {"merge-similar", mergeSimilar, "Merges functions that differ only in constants"},
     {"pack-data", packData, "Leaves runs of zeros out of data segments"},
     {"order-indices", orderIndices, "Gives the most used functions, globals and types short indices"},

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pipeline/optimize.h"
+#include "pipeline/pass_state.h"
 #include "ssa/context.h"
 #include "stack/context.h"
 
@@ -19,17 +20,23 @@ using FunctionPass = void (*)(Function&, Context&);
 // Work that the runner does by itself. It has a row so that it can be timed and dumped.
 struct Stage {};
 
+struct PassContract {
+  // A list in which one of these has never held gains the first pass in the table that provides it,
+  // and skipping that pass skips this one. A list in which it has been invalidated is refused.
+  PassStates needs;
+  PassStates provides;
+  PassStates invalidates = kInputStates;
+  // Whether it reads the bodies of callees, so that its sweep must go bottom-up.
+  bool readsCallees = false;
+  // If it is the only pass named, it joins the level's schedule before this one.
+  std::string_view joinsBefore;
+};
+
 struct Pass {
   std::string_view name;
   std::variant<Stage, ModulePass, CodePass, ProgramPass, FunctionPass> run;
   std::string_view summary;
-  // A pass that must have run before. A list that lacks it gains it, and skipping it skips this
-  // one.
-  std::string_view after;
-  // A pass that must follow before the code leaves SSA. A list that lacks it gains it.
-  std::string_view closedBy;
-  // Whether it reads the bodies of callees, so that its sweep must go bottom-up.
-  bool readsCallees = false;
+  PassContract contract;
 };
 
 std::span<const Pass> passTable();
@@ -44,7 +51,7 @@ struct PassStep {
 
 Goal goalOf(std::string_view level);
 std::vector<PassStep> scheduleOf(std::string_view level);
-// The level's schedule or the user's list, less the skipped passes, with every prerequisite met.
+// The level's schedule or the user's list, less the skipped passes, with every contract met.
 std::vector<PassStep> planSteps(const Options& options);
 
 }  // namespace whittle

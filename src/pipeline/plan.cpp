@@ -1,9 +1,14 @@
-// Turns the options into a list of steps that meets the prerequisites in the pass table.
+// Turns the options into a list of steps that meets the contracts in the pass table.
+//
+// The planner follows the states through the list. Where a pass needs one that has never held, it
+// inserts the provider, early enough for the provider's own needs, and starts again.
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "pipeline/pass_table.h"
+#include "support/concat.h"
 
 namespace whittle {
 namespace {
@@ -23,6 +28,47 @@ size_t editDistance(std::string_view first, std::string_view second) {
 
 std::string quoted(std::string_view name) { return "\"" + std::string(name) + "\""; }
 
+template <typename Visit>
+void forEachState(PassStates states, Visit visit) {
+  for (u32 index = 0; index < kPassStateCount; ++index) {
+    const auto state = static_cast<PassState>(index);
+    if (states.has(state)) visit(state);
+  }
+}
+
+// Null for the states of the input.
+const Pass* providerOf(PassState state) {
+  const std::span<const Pass> table = passTable();
+  const auto provides = [&](const Pass& pass) { return pass.contract.provides.has(state); };
+  const auto found = std::ranges::find_if(table, provides);
+  return found == table.end() ? nullptr : &*found;
+}
+
+bool worksOnSsa(const Pass& pass) {
+  return std::holds_alternative<ProgramPass>(pass.run) ||
+         std::holds_alternative<FunctionPass>(pass.run) || pass.name == "build-ssa";
+}
+
+bool worksOnStackCode(const Pass& pass) {
+  return std::holds_alternative<ModulePass>(pass.run) ||
+         std::holds_alternative<CodePass>(pass.run) || pass.name == "lower";
+}
+
+// The states at one place in a list of steps.
+struct StateTrace {
+  StateTrace() { invalidatedAt.fill(kNone); }
+
+  void invalidate(PassStates states, u32 step) {
+    forEachState(states & holding,
+                 [&](PassState state) { invalidatedAt[static_cast<u32>(state)] = step; });
+    holding -= states;
+  }
+  u32 endOf(PassState state) const { return invalidatedAt[static_cast<u32>(state)]; }
+
+  PassStates holding = kInputStates;
+  std::array<u32, kPassStateCount> invalidatedAt;  // The index of a step, or kNone.
+};
+
 class Planner {
  public:
   explicit Planner(const std::vector<std::string>& skip) {
@@ -36,46 +82,81 @@ class Planner {
   }
 
   void add(PassStep step) {
-    const Pass& pass = *step.pass;
-    if (isSkipped(pass)) return;
-    const bool leavesSsa = std::holds_alternative<ModulePass>(pass.run) ||
-                           std::holds_alternative<CodePass>(pass.run) || pass.name == "lower";
-    if (leavesSsa) closeAll();
-    if (!pass.after.empty() && !hasRun(findPass(pass.after))) add({&findPass(pass.after)});
-    steps_.push_back(step);
-    std::erase_if(open_, [&](const Pass* opener) { return opener->closedBy == pass.name; });
-    if (!pass.closedBy.empty()) open_.push_back(&pass);
+    if (!isSkipped(*step.pass)) steps_.push_back(step);
   }
 
+  // Ends, because each state gains at most one provider, and then holds or has been invalidated.
   std::vector<PassStep> finish() {
-    closeAll();
+    while (insertMissingStep()) continue;
     return std::move(steps_);
   }
 
  private:
   bool isSkipped(const Pass& pass) const {
-    return std::find(skipped_.begin(), skipped_.end(), &pass) != skipped_.end() ||
-           (!pass.after.empty() && isSkipped(findPass(pass.after)));
+    if (skipped_.empty()) return false;
+    bool result = std::ranges::contains(skipped_, &pass);
+    forEachState(pass.contract.needs - kInputStates,
+                 [&](PassState state) { result = result || isSkipped(*providerOf(state)); });
+    return result;
   }
 
-  bool hasRun(const Pass& pass) const {
-    return std::any_of(steps_.begin(), steps_.end(),
-                       [&](PassStep step) { return step.pass == &pass; });
-  }
-
-  void closeAll() {
-    while (!open_.empty()) {
-      const Pass& opener = *open_.back();
-      const Pass& closer = findPass(opener.closedBy);
-      if (isSkipped(closer)) {
-        throw Error(ErrorCode::BadOption, quoted(closer.name) + " must follow " +
-                                              quoted(opener.name) + "; skip that one too");
+  // Returns false if the list is complete.
+  bool insertMissingStep() {
+    StateTrace trace;
+    bool isInSsa = false;
+    for (u32 index = 0; index < steps_.size(); ++index) {
+      const Pass& pass = *steps_[index].pass;
+      if (isInSsa && worksOnStackCode(pass)) {
+        if (trace.holding.hasAny(kRuntimeStates)) return insertRelease(index);
+        trace.invalidate(kInputStates, index);
+        isInSsa = false;
       }
-      add({&closer});
+      const PassStates missing = pass.contract.needs - trace.holding;
+      if (!missing.empty()) return insertProvider(missing, index, trace);
+      // Any pass that needs the module as it was read works on stack code.
+      if (worksOnSsa(pass)) trace.invalidate(PassState::AsRead, index);
+      isInSsa |= worksOnSsa(pass);
+      trace.invalidate(pass.contract.invalidates, index);
+      trace.holding |= pass.contract.provides;
     }
+    return trace.holding.hasAny(kRuntimeStates) && insertRelease(static_cast<u32>(steps_.size()));
   }
 
-  std::vector<const Pass*> skipped_, open_;
+  bool insertRelease(u32 index) {
+    const Pass& release = findPass("release-runtime");
+    if (isSkipped(release)) {
+      throw Error(
+          ErrorCode::BadOption,
+          quoted(release.name) +
+              " must follow \"recognize-runtime\" and \"recognize-counting\"; skip those too");
+    }
+    steps_.insert(steps_.begin() + index, {&release});
+    return true;
+  }
+
+  bool insertProvider(PassStates missing, u32 index, const StateTrace& trace) {
+    const Pass* provider = nullptr;
+    forEachState(missing, [&](PassState state) {
+      if (trace.endOf(state) != kNone) refuse(index, state, trace.endOf(state));
+      if (provider == nullptr) provider = providerOf(state);
+    });
+    forEachState(provider->contract.needs - trace.holding,
+                 [&](PassState state) { index = std::min(index, trace.endOf(state)); });
+    steps_.insert(steps_.begin() + index, {provider});
+    return true;
+  }
+
+  [[noreturn]] void refuse(u32 index, PassState state, u32 end) const {
+    // The runtime is released for the pass that leaves SSA, and that is the one to name.
+    const bool leavesSsa =
+        steps_[end].pass->name == "release-runtime" && worksOnStackCode(*steps_[end + 1].pass);
+    const Pass& culprit = *steps_[leavesSsa ? end + 1 : end].pass;
+    throw Error(ErrorCode::BadOption,
+                concat({quoted(steps_[index].pass->name), " needs ", describe(state),
+                        ", so it must come before ", quoted(culprit.name)}));
+  }
+
+  std::vector<const Pass*> skipped_;
   std::vector<PassStep> steps_;
 };
 
@@ -97,15 +178,13 @@ const Pass& findPass(std::string_view name) {
 
 std::vector<PassStep> planSteps(const Options& options) {
   Planner planner(options.skip);
-  // A lone stress pass joins the level's schedule, so that it sees exactly the level's rewrites.
-  const bool isStress = options.passes && options.passes->size() == 1 &&
-                        options.passes->front().starts_with("stress-");
-  if (options.passes && !isStress) {
+  const bool isLone = options.passes && options.passes->size() == 1;
+  const Pass* guest = isLone ? &findPass(options.passes->front()) : nullptr;
+  if (options.passes && (guest == nullptr || guest->contract.joinsBefore.empty())) {
     for (const std::string& name : *options.passes) planner.add({&findPass(name)});
   } else {
     for (const PassStep step : scheduleOf(options.level)) {
-      if (isStress && step.pass->name == "release-runtime")
-        planner.add({&findPass(options.passes->front())});
+      if (guest != nullptr && step.pass->name == guest->contract.joinsBefore) planner.add({guest});
       planner.add(step);
     }
   }

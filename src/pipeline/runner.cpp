@@ -159,8 +159,8 @@ class Runner {
     Sweep sweep(*program_, renewSummaries());
     startPart(*steps[0].pass, steps.size());
     seenVersions_.resize(functionCount() * passTable().size());
-    const bool readsCallees = std::any_of(steps.begin(), steps.end(),
-                                          [](PassStep step) { return step.pass->readsCallees; });
+    const bool readsCallees = std::any_of(
+        steps.begin(), steps.end(), [](PassStep step) { return step.pass->contract.readsCallees; });
     sweep.run([&](Function& fn) {
       optimizeFunction(fn, steps, readsCallees ? &sweep : nullptr);
       observer_.advance(workers_);

@@ -122,6 +122,7 @@ constexpr Row kSchedule[] = {
     {"remove-barriers"},
     {"split-allocations", kO3},
     {"shorten-copies", kSpeed},
+    {"expose-runtime"},
     {"inline-counts", kSpeed},
     {"inline-barriers", kSpeed},
     {"lay-out-frames"},

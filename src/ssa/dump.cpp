@@ -12,6 +12,7 @@ namespace {
 
 std::string describeValue(const Function& fn, Value value) {
   if (!fn.isConstant(value)) return "v" + std::to_string(value.index);
+  if (fn.op(value) == Op::FrameMark) return "frame:" + std::to_string(fn.instr(value).a);
   std::string text = printInstr(fn.module(), fn.instr(value));
   const size_t suffix = text.find(".const ");
   return suffix == std::string::npos ? text : text.replace(suffix, 7, ":");

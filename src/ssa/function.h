@@ -30,7 +30,9 @@
 // parameter, or that are past its budget, remain, so every pass must tolerate them.
 //
 // Roots. After its operands a call lists the AssemblyScript objects that must stay alive while it
-// runs. They are uses like any other, and are gone once frames have been laid out.
+// runs. They are uses like any other, and are gone once frames have been laid out. A FrameMark
+// among them is a constant that stands for one of the input's frames (a: its slots, b: its
+// function).
 
 #pragma once
 

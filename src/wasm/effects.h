@@ -16,6 +16,9 @@ enum class Effect : u8 {
   WritesTable,
   ReadsHeap,  // Fields of wasm GC objects.
   WritesHeap,
+  ReadsRuntime,  // The state that an AssemblyScript allocator and collector keep behind their
+                 // calls.
+  WritesRuntime,
   ReadsLocal,
   WritesLocal,
   Traps,
@@ -31,10 +34,12 @@ using Effects = Flags<Effect>;
 
 constexpr Effects operator|(Effect first, Effect second) { return Effects(first) | second; }
 
-inline constexpr Effects kReadsState =
-    Effect::ReadsMemory | Effect::ReadsGlobal | Effect::ReadsTable | Effect::ReadsHeap;
-inline constexpr Effects kWritesState =
-    Effect::WritesMemory | Effect::WritesGlobal | Effect::WritesTable | Effect::WritesHeap;
+inline constexpr Effects kReadsState = Effect::ReadsMemory | Effect::ReadsGlobal |
+                                       Effect::ReadsTable | Effect::ReadsHeap |
+                                       Effect::ReadsRuntime;
+inline constexpr Effects kWritesState = Effect::WritesMemory | Effect::WritesGlobal |
+                                        Effect::WritesTable | Effect::WritesHeap |
+                                        Effect::WritesRuntime;
 // What a call to unknown code may do.
 inline constexpr Effects kAnyCall = kReadsState | kWritesState | Effect::Traps | Effect::Throws |
                                     Effect::Diverges | Effect::Allocates | Effect::Host |

@@ -77,7 +77,7 @@ constexpr bool namesDataSegment(Op op) {
 }
 constexpr bool isConstant(Op op) {
   return op == Op::I32Const || op == Op::I64Const || op == Op::F32Const || op == Op::F64Const ||
-         op == Op::V128Const || op == Op::RefNull;
+         op == Op::V128Const || op == Op::RefNull || op == Op::FrameMark;
 }
 
 }  // namespace whittle

@@ -47,8 +47,9 @@ export async function findFault(trial) {
     const changed = await compareBehaviour(trial, result.binary);
     return changed ?? (isThorough ? await compareOutputs(binary, options, result) : null);
   } catch (error) {
-    // Some passes cannot be skipped without others.
-    if (error.code === "bad-option" && options.skip) return null;
+    // Some passes cannot be skipped without others, and some cannot follow others.
+    if (error.code === "bad-option" && / must (follow|come before) /.test(error.message))
+      return null;
     const gist = error.message
       .replace(/\b[a-z]?\d+\b/g, "N")
       .split("\n")

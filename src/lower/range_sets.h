@@ -26,6 +26,7 @@ class RangeSet {
   bool overlaps(Range range) const;
   bool overlaps(const RangeSet& other) const;
 
+  void clear() { ranges_.truncate(0); }
   // The range starts no earlier than any in the set.
   void append(Arena& arena, Range range);
   // Returns how many ranges had to move.

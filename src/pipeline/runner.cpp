@@ -4,9 +4,11 @@
 
 #include "lower/lower.h"
 #include "passes/passes.h"
+#include "pipeline/input_bodies.h"
 #include "ssa/ssa.h"
 #include "ssa/summarizer.h"
 #include "ssa/sweep.h"
+#include "wasm/binary.h"
 
 namespace whittle {
 namespace {
@@ -90,6 +92,7 @@ class Runner {
   void runWhole(const Pass& pass) {
     if (const ModulePass* run = std::get_if<ModulePass>(&pass.run)) {
       leaveSsa();
+      rivals_.clear();
       const bool keepsDebugInfo = options_.debugNames || options_.mappings.has_value();
       const ModuleContext context{goal_, workers_, keepsDebugInfo, options_.zeroFilledMemory};
       observeAll(pass, [&] { (*run)(module_, context); });
@@ -116,8 +119,27 @@ class Runner {
           std::get<CodePass>(step.pass->run)(module_.functions[function].code, context);
         });
       }
+      if (function < rivals_.size() && rivals_[function]) keepBetterBody(function, steps);
     });
+    rivals_.clear();
     collectNotes();
+  }
+
+  // Takes the input body through the passes that the lowered one has been through.
+  void keepBetterBody(u32 function, std::span<const PassStep> steps) {
+    FunctionDefinition& definition = module_.functions[function];
+    Rival& rival = *rivals_[function];
+    const u32 loweredBytes = encodedSize(module_, definition);
+    Code lowered = std::exchange(definition.code, std::move(rival.code));
+    Notes unreported;
+    for (const PassStep step : steps) {
+      std::get<CodePass>(step.pass->run)(definition.code, {module_, function, goal_, unreported});
+    }
+    if (!rival.beats(encodedSize(module_, definition), loweredBytes, lowered.locals.size())) {
+      definition.code = std::move(lowered);
+    } else if (definition.inputIndex != kNone) {
+      findings_.notes[definition.inputIndex].removed = {};
+    }
   }
 
   // --- SSA
@@ -133,12 +155,15 @@ class Runner {
     program_->summaries.resize(functionCount());
     program_->directives.resize(functionCount());
     summarizer_ = std::make_unique<Summarizer>(*program_);
+    // A user who lists the passes wants to see what they make.
+    if (!options_.passes) inputBodies_.emplace(module_);
     forEachDefined([&](u32 function) { observeOne(pass, function, [&] { build(function); }); });
   }
 
   void build(u32 function) {
     Function& fn = *(program_->bodies[function] = buildSsa(module_, function));
-    module_.functions[function].code = {};
+    Code input = std::exchange(module_.functions[function].code, {});
+    if (inputBodies_) inputBodies_->keep(function, std::move(input));
     module_.functions[function].localNames.clear();
     Context context(*program_, fn);
     promoteVariables(fn, context);
@@ -201,10 +226,12 @@ class Runner {
     for (u32 function = 0; function < functionCount(); ++function) {
       if (hasLiveCode(function)) reserveBlockTypes(*bodyOf(function), module_);
     }
+    rivals_.assign(functionCount(), std::nullopt);
     forEachDefined([&](u32 function) { observeOne(pass, function, [&] { lowerOne(function); }); });
     if (!program_->runtimeName.empty()) findings_.runtime = program_->runtimeName;
     for (std::string& warning : program_->warnings)
       findings_.warnings.push_back(std::move(warning));
+    inputBodies_.reset();
     summarizer_.reset();
     program_.reset();
     seenVersions_.clear();
@@ -218,6 +245,7 @@ class Runner {
       Context context(*program_, fn);
       removeDeadCode(fn, context);
       code = lower(fn, context);
+      if (inputBodies_) rivals_[function] = inputBodies_->takeRival(*program_, fn);
     } else {
       // Passes have not kept its calls in step with their callees.
       code.locals.assign(fn.signature().params.begin(), fn.signature().params.end());
@@ -248,6 +276,9 @@ class Runner {
   std::vector<Notes> notes_;
   std::unique_ptr<Program> program_;
   std::unique_ptr<Summarizer> summarizer_;
+  std::optional<InputBodies> inputBodies_;
+  // By function, from lowering until the passes on stack code that follow it.
+  std::vector<std::optional<Rival>> rivals_;
   // By function and pass: the function's version when that pass last left it.
   std::vector<u32> seenVersions_;
   double progress_ = kCodingShare, stepShare_ = 0;

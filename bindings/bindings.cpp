@@ -30,8 +30,9 @@ void assign(T& field, const val& value) {
   if (!value.isUndefined()) field = value.as<T>();
 }
 
-void assign(std::vector<std::string>& field, const val& value) {
-  if (!value.isUndefined()) field = emscripten::vecFromJSArray<std::string>(value);
+template <typename T>
+void assign(std::vector<T>& field, const val& value) {
+  if (!value.isUndefined()) field = emscripten::vecFromJSArray<T>(value);
 }
 
 template <typename T>
@@ -49,6 +50,7 @@ Options toOptions(const val& object) {
   assign(options.features, object["features"]);
   assign(options.stripSections, object["stripSections"]);
   assign(options.mappings, object["mappings"]);
+  assign(options.librarySources, object["librarySources"]);
   assign(options.sourceMapUrl, object["sourceMapUrl"]);
   assign(options.debugNames, object["debugNames"]);
   assign(options.text, object["text"]);

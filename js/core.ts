@@ -4,14 +4,13 @@ import type { Bindings, ProgressHandler, Reply } from "#core";
 import { reserveCores, startCore } from "#host";
 import { type ErrorCode, type ErrorDetails, messageOf, WhittleError } from "./error.js";
 import type { Options } from "./options.js";
-import type { Remark, Result } from "./result.js";
-import { readSourceMap, type SourceMap } from "./source-map.js";
+import type { Result } from "./result.js";
+import { librarySourcesOf, readSourceMap, type SourceMap, sourceNamer } from "./source-map.js";
 import { endPool, keepPool, takePool, threadCount } from "./threads.js";
 
 // Wasm memory never shrinks, so an instance that has seen this much input is not kept.
 const MAX_KEPT_INPUT_BYTES = 4_000_000;
 
-type CoreRemark = Remark & { source?: number; line?: number; column?: number };
 type Outcome = Pick<Result, "report" | "warnings" | "dumps">;
 type Refusal = ErrorDetails & { code: ErrorCode; message: string };
 
@@ -28,7 +27,11 @@ function spoil(bindings: Bindings): void {
   if (bindings === single) single = undefined;
 }
 
-function call<T extends Pick<Reply, "json">>(bindings: Bindings, action: () => T): T & Outcome {
+function call<T extends Pick<Reply, "json">>(
+  bindings: Bindings,
+  action: () => T,
+  map?: SourceMap,
+): T & Outcome {
   let reply: T;
   try {
     reply = action();
@@ -36,17 +39,13 @@ function call<T extends Pick<Reply, "json">>(bindings: Bindings, action: () => T
     spoil(bindings);
     throw new WhittleError("internal", `Whittle failed: ${messageOf(error)}`, { cause: error });
   }
-  const { error, ...outcome } = JSON.parse(reply.json ?? "{}") as Outcome & { error?: Refusal };
+  const { error, ...outcome } = JSON.parse(
+    reply.json ?? "{}",
+    map && sourceNamer(map),
+  ) as Outcome & { error?: Refusal };
   if (!error) return { ...reply, ...outcome };
   if (error.code === "out-of-memory") spoil(bindings);
   throw new WhittleError(error.code, error.message, error);
-}
-
-function locate(remark: CoreRemark, map: SourceMap | undefined): Remark {
-  const { source: index, line = 0, column = 0, ...rest } = remark;
-  const source = index === undefined ? undefined : map?.sources[index];
-  if (source === undefined) return rest;
-  return { ...rest, location: { source, line: line + 1, column: column + 1 } };
 }
 
 /** What `onProgress` throws goes round the core, which must stop its threads before it unwinds. */
@@ -69,14 +68,12 @@ function runCancellably<T>(options: Options, run: (onProgress: ProgressHandler) 
 function optimizeOnce(bindings: Bindings, input: Uint8Array, options: Options): Result {
   const map = options.sourceMap === undefined ? undefined : readSourceMap(options.sourceMap);
   const reply = runCancellably(options, (onProgress) => {
-    const request = { ...options, mappings: map?.mappings, onProgress };
-    return call(bindings, () => bindings.optimize(input, request));
+    const librarySources = map && librarySourcesOf(map);
+    const request = { ...options, mappings: map?.mappings, librarySources, onProgress };
+    return call(bindings, () => bindings.optimize(input, request), map);
   });
 
   const { binary, report, warnings, dumps, text, mappings } = reply;
-  for (const entry of report.functions) {
-    entry.remarks = entry.remarks.map((remark) => locate(remark, map));
-  }
   const result: Result = { binary, report, warnings, dumps };
   if (map) result.sourceMap = JSON.stringify({ ...map, mappings });
   if (options.text) result.text = text;

@@ -1,8 +1,9 @@
 // The report as text for people.
 
-import type { FunctionReport, Remark, Report, Result, Subject } from "./result.js";
+import type { Cost, FunctionReport, Location, Report, Result, Subject } from "./result.js";
 
 const LISTED_FUNCTIONS = 20;
+const LISTED_COSTS = 12;
 
 export const withCommas = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
@@ -58,30 +59,51 @@ export function formatStats(report: Report): string {
   );
 }
 
-function describeRemark({ location, subject, reason }: Remark): string {
-  const place = location ? `${location.source}:${location.line}:${location.column}: ` : "";
-  return `  ${place}${subject === "budget" ? "over budget" : `${subject} kept`}: ${reason}\n`;
+const placeOf = ({ source, line, column }: Location) => `${source}:${line}:${column}`;
+
+function describeCost({ location, calledAt, subject, loopDepth, ...cost }: Cost): string {
+  const loops = loopDepth === 1 ? "a loop" : `${loopDepth} loops`;
+  const call = calledAt ? `, through the call at ${placeOf(calledAt)}` : "";
+  return (
+    `\n${location ? placeOf(location) : cost.function}: ${subject} kept: in ${loops}${call}\n` +
+    `  ${[cost.reason, cost.advice].filter(Boolean).join("\n  ")}\n`
+  );
 }
 
-function explainFunction({ name, removed, remarks, outputIndex }: FunctionReport): string {
-  const isListed = ({ subject, inLoop }: Remark) =>
-    inLoop || ["retain", "release", "budget"].includes(subject);
-  const lines = new Set(remarks.filter(isListed).map(describeRemark));
-  if (lines.size === 0 || outputIndex === undefined) return "";
-  const counts = describeRemoved(removed);
-  return `\n${name}${counts ? ` (removed ${counts})` : ""}\n${[...lines].join("")}`;
+function describeCosts(costs: Cost[]): string {
+  // Costs without a remedy would bury the others, so they are listed only when they are alone.
+  const advised = costs.filter(({ advice }) => advice);
+  const listed = (advised.length > 0 ? advised : costs).slice(0, LISTED_COSTS);
+  const rest = costs.length - listed.length;
+  const more = `${withCommas(rest)} more ${rest === 1 ? "line is" : "lines are"}`;
+  return (
+    listed.map(describeCost).join("") +
+    (rest > 0 ? `\n${more} cheaper or without a known remedy. --json lists every one.\n` : "")
+  );
 }
 
-/** What stayed in loops, which reference counts stayed, and why. Needs the option `stats`. */
+const describeBudgets = ({ name, remarks }: FunctionReport) =>
+  remarks
+    .filter(({ subject }) => subject === "budget")
+    .map(({ reason }) => `\n${name}: over budget: ${reason}\n`);
+
+/** A sentence on the costs that `report.costs` may lack, or "" if it is complete. */
+export function describeUnexamined({ unexamined, runtime }: Report): string {
+  if (unexamined.length === 0) return "";
+  if (unexamined.includes("check") && unexamined.includes("allocation"))
+    return "Loops were not examined. That takes a level above -O1, and its explaining passes.";
+  if (!runtime && !unexamined.includes("check"))
+    return "Only checks were examined, because no AssemblyScript runtime was recognised.";
+  return `Loops were not examined for ${unexamined.map((subject) => `${subject}s`).join(" or ")}.`;
+}
+
+/** The user's lines that are costly in loops, the dearest first. Needs the option `stats`. */
 export function formatExplanation(report: Report): string {
-  // Users can change their own code, a library's perhaps, and the runtime's not at all.
-  const isLibrary = ({ name }: FunctionReport) => Number(name.startsWith("~lib/"));
-  const reasons = report.functions
-    .filter(({ name }) => !name.startsWith("~lib/rt/"))
-    .sort((a, b) => isLibrary(a) - isLibrary(b))
-    .map(explainFunction)
-    .join("");
-  return printable(summary(report) + (reasons || "Nothing costly is left in a loop.\n"));
+  const { costs, functions } = report;
+  const limit = describeUnexamined(report);
+  const findings = describeCosts(costs) + functions.flatMap(describeBudgets).join("");
+  const conclusion = limit || (findings ? "" : "Nothing costly is left in a loop.");
+  return printable(summary(report) + findings + (conclusion && `\n${conclusion}\n`));
 }
 
 /** What the command line and the asc transform print beside their output. */

@@ -11,7 +11,7 @@ import { hasPool, preparePool, threadCount } from "./threads.js";
 
 export type { BinaryenModule } from "./binaryen.js";
 export { type ErrorCode, WhittleError } from "./error.js";
-export { formatExplanation, formatStats } from "./format.js";
+export { describeUnexamined, formatExplanation, formatStats } from "./format.js";
 export type { Input } from "./input.js";
 export type { Level, Options, Progress } from "./options.js";
 export type * from "./result.js";

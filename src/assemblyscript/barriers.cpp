@@ -147,6 +147,7 @@ void returnEarly(Function& link, u32 limit) {
 }  // namespace
 
 void removeBarriers(Function& fn, Context& context) {
+  context.notes.markExamined(Subject::Barrier);
   const Runtime* runtime = runtimeOf(context.program, RuntimeKind::Incremental);
   if (runtime == nullptr || runtime->link == kNone) return;
   std::vector<Value> needless;
@@ -160,9 +161,9 @@ void removeBarriers(Function& fn, Context& context) {
     const bool isInert = isNew ? isPermanent(fn, child, *runtime) : fn.isInteger(child, 0);
     if (isInert || (isNew && freshParents->isNeverBlack(parent, barrier))) {
       needless.push_back(barrier);
-    } else if (context.loops().loopOf(fn.blockOf(barrier))) {
+    } else if (context.program.explains && !fn.isCold(fn.blockOf(barrier))) {
       context.notes.explainKept(
-          Subject::Barrier, fn.loc(barrier), true,
+          Subject::Barrier, fn.loc(barrier), context.loops().depth(fn.blockOf(barrier)),
           isNew ? "the object escapes, and a collection may follow, before this store"
                 : "stores a reference in an object that may be old");
     }

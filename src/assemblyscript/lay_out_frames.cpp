@@ -9,6 +9,7 @@
 #include <atomic>
 
 #include "assemblyscript/frame_plan.h"
+#include "assemblyscript/source_names.h"
 #include "assemblyscript/stack_helpers.h"
 #include "assemblyscript/tracing.h"
 
@@ -50,8 +51,9 @@ class FrameWriter {
           plan_.rootsOf(point), [](const Root& root) { return root.action != Root::Action::None; });
       kept += static_cast<u32>(count);
       const Block block = fn_.blockOf(point.call);
-      if (count == 0 || fn_.isCold(block) || !context_.loops().loopOf(block)) continue;
-      context_.notes.explainKept(Subject::Root, fn_.loc(point.call), true, reasonFor(point.call));
+      if (count == 0 || fn_.isCold(block) || !context_.program.explains) continue;
+      context_.notes.explainKept(Subject::Root, fn_.loc(point.call), context_.loops().depth(block),
+                                 reasonFor(point.call));
     }
     u32& removed = context_.notes.removed[static_cast<size_t>(Subject::Root)];
     removed -= std::min(removed, kept);
@@ -63,7 +65,7 @@ class FrameWriter {
     const FunctionDefinition& function = context_.module.functions[callee];
     if (function.import) return "the host may call back in during " + function.import->name;
     if (callee == runtime_.newObject) return "an allocation may collect garbage";
-    return function.name + " may collect garbage";
+    return shortName(function.name) + " may collect garbage";
   }
 
   // The instructions before which the frame is popped. A path that only traps leaves it standing.

@@ -38,6 +38,13 @@ class JsonObject {
   JsonObject& number(std::string_view key, u32 value) {
     return value == kNone ? *this : json(key, std::to_string(value));
   }
+  // Lines and columns count from 1 here, as editors do.
+  JsonObject& location(std::string_view key, Location value) {
+    if (value.source == kNone) return *this;
+    JsonObject object;
+    object.number("source", value.source).number("line", value.line + 1);
+    return json(key, object.number("column", value.column + 1).close());
+  }
   std::string close() const { return '{' + fields_ + '}'; }
 
  private:
@@ -60,17 +67,34 @@ std::string passToJson(const PassReport& pass) {
       .close();
 }
 
+std::string subjectToJson(Subject subject) { return jsonString(nameOf(subject)); }
+
 std::string remarkToJson(const RemarkReport& remark) {
-  JsonObject object;
-  object.text("subject", nameOf(remark.subject))
+  return JsonObject()
+      .text("subject", nameOf(remark.subject))
       .json("inLoop", remark.inLoop ? "true" : "false")
-      .text("reason", remark.reason);
-  if (remark.source != kNone) {
-    object.number("source", remark.source)
-        .number("line", remark.line)
-        .number("column", remark.column);
-  }
-  return object.close();
+      .text("reason", remark.reason)
+      .location("location", remark.location)
+      .close();
+}
+
+std::string costToJson(const CostReport& cost) {
+  JsonObject object;
+  object.text("subject", nameOf(cost.subject)).text("reason", cost.reason);
+  if (!cost.advice.empty()) object.text("advice", cost.advice);
+  return object.text("function", cost.function)
+      .number("loopDepth", cost.loopDepth)
+      .location("location", cost.location)
+      .location("calledAt", cost.calledAt)
+      .close();
+}
+
+std::string exportToJson(const ExportReport& exported) {
+  return JsonObject()
+      .text("name", exported.name)
+      .json("params", jsonArray(exported.params, jsonString))
+      .json("results", jsonArray(exported.results, jsonString))
+      .close();
 }
 
 std::string functionToJson(const FunctionReport& function) {
@@ -89,9 +113,12 @@ std::string reportToJson(const Report& report) {
   return JsonObject()
       .text("runtime", report.runtime)
       .json("features", jsonArray(report.features, jsonString))
+      .json("exports", jsonArray(report.exports, exportToJson))
       .json("removed", countsToJson(report.removed))
       .json("passes", jsonArray(report.passes, passToJson))
       .json("functions", jsonArray(report.functions, functionToJson))
+      .json("costs", jsonArray(report.costs, costToJson))
+      .json("unexamined", jsonArray(report.unexamined, subjectToJson))
       .close();
 }
 

@@ -34,6 +34,8 @@ struct Options {
   std::vector<std::string> stripSections;
   // The "mappings" field of the input's source map.
   std::optional<std::string> mappings;
+  // The indices of that map's sources that the user did not write.
+  std::vector<u32> librarySources;
   std::string sourceMapUrl;
   bool debugNames = false;
   bool text = false;
@@ -57,12 +59,24 @@ struct PassReport {
   i64 bytes = 0;
 };
 
+// A position in the input's source map, counted from 0; `source` is kNone without one.
+struct Location {
+  u32 source, line, column;
+};
+
 struct RemarkReport {
   Subject subject;
   bool inLoop;
   std::string reason;
-  // A position in the input's source map, counted from 0; `source` is kNone without one.
-  u32 source, line, column;
+  Location location;
+};
+
+// What one of the user's lines pays in a loop; see explain/costs.h.
+struct CostReport {
+  Subject subject;
+  std::string reason, advice, function;
+  u32 loopDepth;
+  Location location, calledAt;
 };
 
 struct FunctionReport {
@@ -74,12 +88,22 @@ struct FunctionReport {
   std::vector<RemarkReport> remarks;
 };
 
+// An exported function. Types are spelled as in the text format.
+struct ExportReport {
+  std::string name;
+  std::vector<std::string> params, results;
+};
+
 struct Report {
   std::string runtime;  // The recognised AssemblyScript runtime, or empty.
   std::vector<std::string> features;
+  std::vector<ExportReport> exports;
   std::array<u32, kSubjectCount> removed{};
   std::vector<PassReport> passes;         // Needs Options::stats.
   std::vector<FunctionReport> functions;  // Without Options::stats, only those over a budget.
+  std::vector<CostReport> costs;          // Needs Options::stats. The dearest first.
+  // The kinds of cost that no pass looked for, so that `costs` may lack them.
+  std::vector<Subject> unexamined;
 };
 
 struct Dump {

@@ -40,6 +40,7 @@ constexpr Pass kPasses[] = {
     {"read", Stage(), "Decodes and validates the module", kReadsOnly},
     {"build-ssa", Stage(), "Turns stack code into SSA", kReadsOnly},
     {"summarize", Stage(), "Finds the call graph and the effects of each function", kReadsOnly},
+    {"renumber", Stage(), "Numbers values anew once many are gone", kReadsOnly},
     {"lower", Stage(), "Turns SSA into stack code"},
     {"write", Stage(), "Encodes the module", kReadsOnly},
 

@@ -2,8 +2,44 @@
 
 #include <algorithm>
 
+#include "explain/costs.h"
+#include "wasm/printer.h"
+
 namespace whittle {
 namespace {
+
+Location locationOf(const Module& module, SourceLoc loc) {
+  const SourcePosition& position = module.locations[loc];
+  return {position.source, position.line, position.column};
+}
+
+// Outside loops, the others matter only through the costs that callers' loops make of them.
+bool isListed(const Remark& remark) {
+  return remark.loopDepth > 0 || remark.subject == Subject::Retain ||
+         remark.subject == Subject::Release || remark.subject == Subject::Budget;
+}
+
+std::vector<Subject> findUnexamined(const Findings& findings) {
+  std::vector<Subject> subjects{Subject::Allocation, Subject::Check, Subject::Barrier};
+  std::erase_if(subjects, [&](Subject subject) {
+    return std::ranges::any_of(findings.notes, [&](const Notes& notes) {
+      return notes.isExamined[static_cast<size_t>(subject)];
+    });
+  });
+  return subjects;
+}
+
+std::vector<ExportReport> describeExports(const Module& module) {
+  std::vector<ExportReport> reports;
+  for (const Export& exported : module.exports) {
+    if (exported.kind != ExternalKind::Function) continue;
+    ExportReport& report = reports.emplace_back(exported.name);
+    const Signature signature = module.signatureOf(exported.index);
+    for (const Type type : signature.params) report.params.push_back(printType(type));
+    for (const Type type : signature.results) report.results.push_back(printType(type));
+  }
+  return reports;
+}
 
 void addNotes(FunctionReport& function, const Notes& notes, const Module& module) {
   function.removed = notes.removed;
@@ -13,10 +49,9 @@ void addNotes(FunctionReport& function, const Notes& notes, const Module& module
         remark.subject == Subject::Budget &&
         std::any_of(function.remarks.begin(), function.remarks.end(),
                     [&](const RemarkReport& earlier) { return earlier.reason == remark.reason; });
-    if (isRepeat) continue;
-    const SourcePosition& position = module.locations[remark.loc];
-    function.remarks.push_back({remark.subject, remark.inLoop, remark.reason, position.source,
-                                position.line, position.column});
+    if (isRepeat || !isListed(remark)) continue;
+    function.remarks.push_back(
+        {remark.subject, remark.loopDepth > 0, remark.reason, locationOf(module, remark.loc)});
   }
 }
 
@@ -26,6 +61,23 @@ bool isOverBudget(const FunctionReport& function) {
 }
 
 }  // namespace
+
+std::vector<CostReport> settleRemarks(Program& program, const CallGraph& graph,
+                                      const OwnCode& ownCode) {
+  const Module& module = program.module;
+  std::vector<CostReport> costs;
+  for (Cost& cost : rankCosts(program, graph, ownCode)) {
+    costs.push_back({cost.subject, std::move(cost.wording.reason), std::string(cost.wording.advice),
+                     displayName(module, cost.function), cost.loopDepth,
+                     locationOf(module, cost.position), locationOf(module, cost.calledAt)});
+  }
+  for (u32 function = 0; function < program.functionCount(); ++function) {
+    for (Remark& remark : program.notes[function].remarks)
+      remark.loc = ownCode.ownPositionOf(remark.loc, function);
+    if (Function* body = program.body(function)) ownCode.removeChains(*body);
+  }
+  return costs;
+}
 
 ReportBuilder::ReportBuilder(const Module& input) {
   for (u32 index = 0; index < input.functions.size(); ++index) {
@@ -38,7 +90,10 @@ ReportBuilder::ReportBuilder(const Module& input) {
 
 Report ReportBuilder::finish(const Module& output, std::span<const u32> bodyBytes,
                              const Findings& findings, bool listsEveryFunction) {
-  Report report{.runtime = findings.runtime};
+  Report report{.runtime = findings.runtime,
+                .exports = describeExports(output),
+                .costs = findings.costs,
+                .unexamined = findUnexamined(findings)};
   for (u32 i = 1; i < kFeatureCount; ++i) {
     const auto feature = static_cast<Feature>(i);
     if (output.features.has(feature)) report.features.emplace_back(nameOf(feature));

@@ -5,6 +5,7 @@
 #include "lower/lower.h"
 #include "passes/passes.h"
 #include "pipeline/input_bodies.h"
+#include "pipeline/report.h"
 #include "ssa/ssa.h"
 #include "ssa/summarizer.h"
 #include "ssa/sweep.h"
@@ -151,6 +152,8 @@ class Runner {
     notes_.resize(functionCount());
     program_ = std::make_unique<Program>(module_, goal_, workers_, notes_);
     program_->keepAllocator = options_.keepAllocator;
+    program_->explains = options_.stats;
+    if (options_.stats) ownCode_.emplace(module_, options_.librarySources);
     program_->bodies.resize(functionCount());
     program_->summaries.resize(functionCount());
     program_->directives.resize(functionCount());
@@ -161,8 +164,10 @@ class Runner {
   }
 
   void build(u32 function) {
+    if (ownCode_) ownCode_->chainGeneratedCode(module_.functions[function]);
     Function& fn = *(program_->bodies[function] = buildSsa(module_, function));
     Code input = std::exchange(module_.functions[function].code, {});
+    if (ownCode_) ownCode_->removeChains(input);
     if (inputBodies_) inputBodies_->keep(function, std::move(input));
     module_.functions[function].localNames.clear();
     Context context(*program_, fn);
@@ -196,9 +201,14 @@ class Runner {
     return seenVersions_[function * passTable().size() + (&pass - passTable().data())];
   }
 
+  // A stage of its own, so that a dump does not credit the new numbers to the next pass.
+  void renumber(Function& fn) {
+    observeOne(renumbering_, fn.index(), [&] { fn.compactIfSparse(); });
+  }
+
   void optimizeFunction(Function& fn, std::span<const PassStep> steps, const Sweep* sweep) {
     const u32 function = fn.index();
-    fn.compactIfSparse();
+    renumber(fn);
     Context context(*program_, fn, sweep);
     for (const PassStep step : steps) {
       u32& seen = seenVersion(function, *step.pass);
@@ -212,7 +222,7 @@ class Runner {
     }
     // The next sweep revisits only what has changed after this one.
     for (const PassStep step : steps) seenVersion(function, *step.pass) = fn.version();
-    fn.compactIfSparse();
+    renumber(fn);
     fn.propagateCopies();
     summarizer_->rescan(fn);
     if (sweep != nullptr) program_->summaries[function].footprint = measureFootprint(fn);
@@ -220,7 +230,12 @@ class Runner {
 
   void leaveSsa() {
     if (!program_) return;
-    renewSummaries();
+    const CallGraph& graph = renewSummaries();
+    if (ownCode_) {
+      for (CostReport& cost : settleRemarks(*program_, graph, *ownCode_))
+        findings_.costs.push_back(std::move(cost));
+    }
+    ownCode_.reset();
     const Pass& pass = findPass("lower");
     startPart(pass, kStageSteps);
     for (u32 function = 0; function < functionCount(); ++function) {
@@ -259,8 +274,10 @@ class Runner {
     for (u32 function = 0; function < notes_.size(); ++function) {
       const size_t input = module_.functions[function].inputIndex;
       Notes& collected = findings_.notes[std::min(input, findings_.notes.size() - 1)];
-      for (size_t i = 0; i < kSubjectCount; ++i)
+      for (size_t i = 0; i < kSubjectCount; ++i) {
         collected.removed[i] += notes_[function].removed[i];
+        collected.isExamined[i] |= notes_[function].isExamined[i];
+      }
       for (Remark& remark : notes_[function].remarks)
         collected.remarks.push_back(std::move(remark));
     }
@@ -272,6 +289,7 @@ class Runner {
   Goal goal_;
   Workers& workers_;
   Observer& observer_;
+  const Pass& renumbering_ = findPass("renumber");
   Findings findings_;
   std::vector<Notes> notes_;
   std::unique_ptr<Program> program_;
@@ -279,6 +297,7 @@ class Runner {
   std::optional<InputBodies> inputBodies_;
   // By function, from lowering until the passes on stack code that follow it.
   std::vector<std::optional<Rival>> rivals_;
+  std::optional<OwnCode> ownCode_;  // While in SSA, if a report is wanted.
   // By function and pass: the function's version when that pass last left it.
   std::vector<u32> seenVersions_;
   double progress_ = kCodingShare, stepShare_ = 0;

@@ -11,6 +11,7 @@ namespace whittle {
 // What the passes had to say.
 struct Findings {
   std::vector<Notes> notes;  // By index in the input. The last is for functions that passes made.
+  std::vector<CostReport> costs;
   std::string runtime;
   std::vector<std::string> warnings;
 };

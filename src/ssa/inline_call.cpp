@@ -5,6 +5,7 @@
 
 #include "ssa/emitter.h"
 #include "ssa/ssa.h"
+#include "support/inlined_calls.h"
 
 namespace whittle {
 namespace {
@@ -22,9 +23,14 @@ Block splitAfterCall(Function& fn, Value call, std::span<const Type> resultTypes
 }
 
 // Gives a copied instruction what it takes over from the call.
-void inherit(Function& fn, Value copy, SourceLoc loc, Values inheritedRoots) {
-  // Code that a compiler made up, such as a constructor's allocation, belongs to the calling line.
-  if (loc != 0 && fn.loc(copy) == 0) fn.setInstr(copy, fn.instr(copy).at(loc));
+void inherit(Function& fn, Value copy, u32 callee, SourceLoc loc, Values inheritedRoots) {
+  if (InlinedCalls* calls = fn.module().inlinedCalls) {
+    fn.setInstr(copy, fn.instr(copy).at(calls->chain(fn.loc(copy), callee, loc)));
+  } else if (loc != 0 && fn.loc(copy) == 0) {
+    // Code that a compiler made up, such as a constructor's allocation, belongs to the calling
+    // line.
+    fn.setInstr(copy, fn.instr(copy).at(loc));
+  }
   if (inheritedRoots.empty() || !isCall(fn.op(copy)) || !fn.effects(copy).has(Effect::Collects))
     return;
   std::vector<Value> roots(inheritedRoots.begin(), inheritedRoots.end());
@@ -46,7 +52,7 @@ void inlineStraightLine(Function& fn, Value call, const Function& callee, Cloner
   const Values roots = fn.roots(call);
   cloner.cloneInPlace(Function::entry(), [&](Value copy) {
     fn.insertBefore(call, copy);
-    inherit(fn, copy, fn.loc(call), roots);
+    inherit(fn, copy, callee.index(), fn.loc(call), roots);
   });
   const Values results = callee.operands(callee.terminator(Function::entry()));
   if (results.empty()) {
@@ -97,7 +103,7 @@ void inlineCall(Function& fn, Value call, const Function& callee) {
   for (const Block original : callee.blocks()) {
     const Block block = cloner[original];
     if (fn.isCold(head)) fn.setCold(block);
-    for (const Value copy : fn.insts(block)) inherit(fn, copy, loc, roots);
+    for (const Value copy : fn.insts(block)) inherit(fn, copy, callee.index(), loc, roots);
     const Value last = fn.terminator(block);
     if (!rest || fn.op(last) != Op::Return) continue;
     fn.addEdge(block, rest, fn.operands(last));

@@ -98,6 +98,8 @@ struct Program {
   std::shared_ptr<Runtime> runtime;
   std::string runtimeName;
   bool keepAllocator = false;
+  // Whether anyone will read the remarks on what stayed.
+  bool explains = false;
   std::vector<std::string> warnings;
 };
 

@@ -117,6 +117,8 @@ struct Signature {
   std::span<const Type> params, results;
 };
 
+class InlinedCalls;
+
 struct Module {
   Signature signatureOfType(u32 type) const { return {types[type].params, types[type].results}; }
   Signature signatureOf(u32 function) const { return signatureOfType(functions[function].type); }
@@ -157,8 +159,10 @@ struct Module {
 
   // The immediates of v128.const and i8x16.shuffle. The first is all zeros.
   std::vector<Vector128> vectors{Vector128{}};
-  // By SourceLoc.
+  // By SourceLoc. A pass on SSA may meet a chain instead, and so asks sourcePlaceOf.
   std::vector<SourcePosition> locations{SourcePosition{}};
+  // Set while the code is in SSA form, if a report is wanted.
+  InlinedCalls* inlinedCalls = nullptr;
   // What the output may use.
   Features features = Feature::Mvp;
   // False if the input's code named no data segment; no pass makes it name one.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/inlined_calls.h"
 #include "wasm/module.h"
 
 namespace whittle {
@@ -43,7 +44,9 @@ class LocationCursor {
 using SourcePlace = std::array<u32, 3>;
 
 inline SourcePlace sourcePlaceOf(const Module& module, const Instr& instr) {
-  const SourcePosition& position = module.locations[instr.loc];
+  const InlinedCalls* chains = module.inlinedCalls;
+  const SourcePosition& position =
+      module.locations[chains ? chains->positionOf(instr.loc) : instr.loc];
   return {position.source, position.line, position.column};
 }
 

@@ -1,72 +1,78 @@
-// Says why each allocation that is left in a loop is still there.
+// Says why each allocation that is left on a hot path is still there.
 
 #include "assemblyscript/allocation/allocation.h"
 #include "assemblyscript/allocation/replacement_plan.h"
+#include "assemblyscript/source_names.h"
 
 namespace whittle {
 namespace {
 
-// "~lib/array/Array<src/shapes/Circle>#push" becomes "`Array#push`".
-std::string quotedShortName(std::string_view name) {
-  std::string text;
-  u32 depth = 0;
-  for (const char letter : name) {
-    if (letter == '<') ++depth;
-    if (depth == 0) text.push_back(letter);
-    if (letter == '>' && depth > 0) --depth;
-    if (letter == '/' && depth == 0) text.clear();
+std::string describeCallee(std::string_view function) {
+  const std::string name = shortName(function);
+  if (isLibraryName(function)) {
+    for (const char* ending : {"#__set", "#__uset", "#push", "#unshift", "#fill"}) {
+      if (name.ends_with(ending)) return "is stored in an array";
+    }
+    if (name == "Map#set") return "is stored in a map";
+    if (name == "Set#add") return "is stored in a set";
   }
-  return "`" + text + "`";
+  const bool isField = name.contains("#set:") || name.ends_with(kConstructorSuffix);
+  return isField ? "is stored in another object" : "is passed to `" + name + "`";
 }
 
 std::string describeCulprit(const Function& fn, Value culprit, const Runtime& runtime) {
   const Op op = fn.op(culprit);
   if (op == Op::Return) return "is returned";
-  if (op == Op::GlobalSet) {
-    return "is stored in " + quotedShortName(fn.module().globals[fn.instr(culprit).a].name);
-  }
+  if (op == Op::GlobalSet)
+    return "is stored in `" + shortName(fn.module().globals[fn.instr(culprit).a].name) + "`";
   if (fn.isCallTo(culprit, runtime.link) || infoOf(op).accessBytes != 0) {
     return "is stored in another object";
   }
-  if (isDirectCall(op)) {
-    return "escapes into " + quotedShortName(fn.module().functions[fn.instr(culprit).a].name);
-  }
-  return isCall(op) ? "escapes into an indirect call" : "has its address computed with";
+  if (isDirectCall(op)) return describeCallee(fn.module().functions[fn.instr(culprit).a].name);
+  return isCall(op) ? "is passed to a function value" : "is used as an address";
+}
+
+// `heap.alloc` and the growing of a buffer. Within the runtime they are only steps of a `__new`.
+bool isRawAllocation(const Function& fn, Value call, const Runtime& runtime) {
+  return (fn.isCallTo(call, runtime.renew) || fn.isCallTo(call, runtime.alloc) ||
+          fn.isCallTo(call, runtime.realloc)) &&
+         !isRuntimeName(fn.module().functions[fn.index()].name);
 }
 
 }  // namespace
 
 void explainAllocations(Function& fn, Context& context) {
   const Runtime* runtime = context.program.runtime.get();
-  if (runtime == nullptr || !runtime->allocation) return;
+  if (!context.program.explains || runtime == nullptr || !runtime->allocation) return;
+  context.notes.markExamined(Subject::Allocation);
   const auto explain = [&](Value allocation, std::string reason) {
-    context.notes.explainKept(Subject::Allocation, fn.loc(allocation), true, std::move(reason));
+    const Block block = fn.blockOf(allocation);
+    if (fn.isCold(block)) return;
+    context.notes.explainKept(Subject::Allocation, fn.loc(allocation), context.loops().depth(block),
+                              std::move(reason));
   };
-  const auto isInLoop = [&](Value value) { return context.loops().depth(fn.blockOf(value)) > 0; };
 
   std::vector<Value> candidates;
-  bool hasCandidateInLoop = false;
   for (const Value value : fn.calls()) {
-    if (!fn.isCallTo(value, runtime->newObject)) continue;
-    if (!mayReplaceObjectsIn(fn, context.program)) {
-      if (isInLoop(value)) explain(value, "is seen by a finalizer, a visitor or tracing");
-    } else if (isSmallAllocation(fn, value, *runtime)) {
+    const bool isNew = fn.isCallTo(value, runtime->newObject);
+    if (isNew && !mayReplaceObjectsIn(fn, context.program)) {
+      explain(value, "is seen by a finalizer, a visitor or tracing");
+    } else if (isNew && isSmallAllocation(fn, value, *runtime)) {
       candidates.push_back(value);
-      hasCandidateInLoop = hasCandidateInLoop || isInLoop(value);
-    } else if (isInLoop(value)) {
+    } else if (isNew || isRawAllocation(fn, value, *runtime)) {
       explain(value, "has a size that is large or not constant");
     }
   }
-  if (!hasCandidateInLoop) return;
+  if (candidates.empty()) return;
 
   const ObjectFlow flow(fn, context, candidates);
   const ReplacementPlan plan(fn, context, flow, static_cast<u32>(candidates.size()));
   for (u32 name = 0; name < candidates.size(); ++name) {
-    if (!isInLoop(candidates[name])) continue;
     if (const Value culprit = flow.names()[name].culprit) {
       explain(candidates[name], describeCulprit(fn, culprit, *runtime));
-    } else if (plan.obstacle(name) != nullptr) {
-      explain(candidates[name], plan.obstacle(name));
+    } else {
+      const char* obstacle = plan.obstacle(name);
+      explain(candidates[name], obstacle != nullptr ? obstacle : "was not taken off the heap");
     }
   }
 }

@@ -226,7 +226,7 @@ void removePairsIn(Function& fn, const CountedRuntime& runtime, const CallFacts&
     const Reason reason = judge.reasonFor(call);
     if (reason == Reason::None) return false;
     notes.explainKept(runtime.isRetain(fn, call) ? Subject::Retain : Subject::Release, fn.loc(call),
-                      loops.depth(fn.blockOf(call)) > 0, explanationOf(reason));
+                      loops.depth(fn.blockOf(call)), explanationOf(reason));
     return true;
   });
   for (const Value call : calls) removeCountCall(fn, call, runtime, notes);

@@ -1,4 +1,4 @@
-// Tells the report why each check that is left in a loop has stayed. Changes nothing. Linear.
+// Tells the report why each check that is left on a hot path has stayed. Changes nothing. Linear.
 
 #include "passes/cold/checks.h"
 #include "passes/cold/passes.h"
@@ -13,26 +13,27 @@ const char* reasonForCheck(const Function& fn, const Loops& loops, Loop loop, Va
   const auto isReloaded = [&](Value side) {
     // A length is loaded, and may then be scaled.
     if (fn.op(side) == Op::I32ShrU) side = fn.operand(side, 0);
-    return fn.op(side) == Op::I32Load && loops.contains(loop, fn.blockOf(side)) &&
+    return loop && fn.op(side) == Op::I32Load && loops.contains(loop, fn.blockOf(side)) &&
            !loops.contains(loop, fn.blockOf(fn.operand(side, 0)));
   };
   return isReloaded(test->left) || isReloaded(test->right)
-             ? "the limit is read again on each turn, and nothing shows that the index is below it"
+             ? "the length is reread in each iteration, and the index is not known to be below it"
              : "no loop condition or earlier test shows that the index is in range";
 }
 
 }  // namespace
 
 void explainChecks(Function& fn, Context& context) {
+  if (!context.program.explains) return;
+  context.notes.markExamined(Subject::Check);
   const Loops& loops = context.loops();
-  if (loops.count() == 0) return;
   for (const Block block : fn.blocks()) {
     const Loop loop = loops.loopOf(block);
     const Value branch = fn.terminator(block);
-    if (!loop || fn.op(branch) != Op::BrIf) continue;
+    if (fn.isCold(block) || fn.op(branch) != Op::BrIf) continue;
     if (!failsCheck(fn, fn.successor(block, 0)) && !failsCheck(fn, fn.successor(block, 1)))
       continue;
-    context.notes.explainKept(Subject::Check, fn.loc(branch), true,
+    context.notes.explainKept(Subject::Check, fn.loc(branch), loops.depth(block),
                               reasonForCheck(fn, loops, loop, fn.operand(branch, 0)));
   }
 }

@@ -1,4 +1,4 @@
-// Headless Chromium, and a static server on the loopback address for it to visit.
+// Headless browsers, and a static server on the loopback address for them to visit.
 
 import { once } from "node:events";
 import fs from "node:fs";
@@ -17,23 +17,46 @@ const OFFLINE_FLAGS = [
   ...["--disable-background-networking", "--disable-component-update"],
 ];
 
+// Tests visit only a numeric address, so Firefox resolves no name and stays off the network.
+const OFFLINE_PREFERENCES = {
+  "network.dns.disabled": true,
+  "network.proxy.type": 0,
+  "network.trr.mode": 5,
+  "network.captive-portal-service.enabled": false,
+  "network.connectivity-service.enabled": false,
+  "dom.push.connection.enabled": false,
+};
+
 /** The headers that give a page shared memory. */
 export const ISOLATION_HEADERS = {
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Embedder-Policy": "require-corp",
 };
 
-/** The browser that CHROMIUM names, or one on PATH. Undefined if there is none. */
-export const chromiumPath =
-  process.env.CHROMIUM ??
+const findOnPath = (names) =>
   process.env.PATH.split(path.delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)))
+    .flatMap((folder) => names.map((name) => path.join(folder, name)))
     .find((file) => fs.existsSync(file));
+
+/** The browser that CHROMIUM or FIREFOX names, or one on PATH. Undefined if there is none. */
+export const chromiumPath = process.env.CHROMIUM ?? findOnPath(["chromium", "chromium-browser"]);
+export const firefoxPath = process.env.FIREFOX ?? findOnPath(["firefox-esr", "firefox"]);
 
 export async function launchBrowser() {
   if (!chromiumPath) throw new Error("Put chromium on PATH, or name it in CHROMIUM");
   const { chromium } = await import("playwright-core");
   return chromium.launch({ executablePath: chromiumPath, args: OFFLINE_FLAGS });
+}
+
+/** Through WebDriver BiDi, with Puppeteer's API. */
+export async function launchFirefox() {
+  if (!firefoxPath) throw new Error("Put firefox-esr on PATH, or name it in FIREFOX");
+  const { launch } = await import("puppeteer-core");
+  return launch({
+    browser: "firefox",
+    executablePath: firefoxPath,
+    extraPrefsFirefox: OFFLINE_PREFERENCES,
+  });
 }
 
 /** Serves `folder` while `use(url)` runs. A path that is no file gives an empty page. */

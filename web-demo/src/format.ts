@@ -1,3 +1,5 @@
+import type { Signature } from "./model.js";
+
 const upTo = (digits: number, value: number) =>
   value.toLocaleString("en", { maximumSignificantDigits: digits });
 
@@ -30,6 +32,13 @@ export function compareSizes(ours: number, theirs: number): string {
   if (ours === theirs) return "Equal";
   const percent = upTo(2, (100 * Math.abs(ours - theirs)) / theirs);
   return `${percent}% ${ours < theirs ? "smaller" : "larger"}`;
+}
+
+export function formatSignature({ name, parameters, result }: Signature): string {
+  const list = parameters.map(({ name, type, isOptional }) =>
+    name === undefined ? type : `${name}${isOptional ? "?" : ""}: ${type}`,
+  );
+  return `${name}(${list.join(", ")}): ${result}`;
 }
 
 export const messageOf = (error: unknown) =>

@@ -1,33 +1,35 @@
-// Tags at the ends of lines, for the costs that stayed there.
+// Tags at the ends of lines, for the costs that stayed there and have a remedy.
 
 import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
-import type { Place } from "../state/reasons.js";
+import type { Cost } from "whittle-wasm";
+import { SOURCE_NAME } from "../model.js";
 
 class Note extends WidgetType {
-  constructor(private readonly place: Place) {
+  constructor(private readonly cost: Cost) {
     super();
   }
 
   toDOM(): HTMLElement {
-    const { remarks } = this.place;
+    const { subject, reason, advice } = this.cost;
     return Object.assign(document.createElement("span"), {
       className: "tag note",
-      textContent: [...new Set(remarks.map(({ subject }) => subject))].join(", "),
-      title: remarks.map(({ subject, reason }) => `${subject} kept: ${reason}`).join("\n"),
+      textContent: subject,
+      title: [reason, advice].join("\n"),
     });
   }
 }
 
-function decorate(doc: Text, places: Place[]): DecorationSet {
-  const ranges = places.flatMap((place) => {
-    if (!place.line || place.line > doc.lines) return [];
-    return Decoration.widget({ widget: new Note(place), side: 1 }).range(doc.line(place.line).to);
+function decorate(doc: Text, costs: Cost[]): DecorationSet {
+  const ranges = costs.flatMap((cost) => {
+    const { location, advice } = cost;
+    if (!advice || location?.source !== SOURCE_NAME || location.line > doc.lines) return [];
+    return Decoration.widget({ widget: new Note(cost), side: 1 }).range(doc.line(location.line).to);
   });
   return Decoration.set(ranges, true);
 }
 
-export const setNotes = StateEffect.define<Place[]>();
+export const setNotes = StateEffect.define<Cost[]>();
 
 export const notes = StateField.define<DecorationSet>({
   create: () => Decoration.none,

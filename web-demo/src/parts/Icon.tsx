@@ -6,6 +6,7 @@ const PATHS = {
   stop: "M4 4h8v8H4z",
   check: "M3 8.5l3.3 3.3L13 4.5",
   close: "M4 4l8 8M12 4l-8 8",
+  delete: "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.7 9h6.6l.7-9",
   previous: "M10 3.5L5.5 8l4.5 4.5",
   next: "M6 3.5L10.5 8 6 12.5",
   file: "M3.5 1.5h6l3 3v10h-9zM9.5 1.5v3h3",

@@ -1,16 +1,17 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { messageOf } from "../format.js";
 
+/** It has neither field while it is awaited. */
 export interface Answer<T> {
   value?: T;
   error?: string;
-  /** While it is, the other fields are those of the promise before. */
-  isPending: boolean;
 }
 
+/** The outcome of this promise, and never that of one before it. */
 export function useAnswer<T>(promise: Promise<T>): Answer<T> {
-  const [settled, setSettled] = useState<{ of?: Promise<T>; value?: T; error?: string }>({});
-  useEffect(() => {
+  const [settled, setSettled] = useState<Answer<T> & { of?: Promise<T> }>({});
+  // At once, because a view may be gone before a later effect, and its rejection then unhandled.
+  useLayoutEffect(() => {
     let isWanted = true;
     void promise
       .then(
@@ -24,5 +25,5 @@ export function useAnswer<T>(promise: Promise<T>): Answer<T> {
       isWanted = false;
     };
   }, [promise]);
-  return { ...settled, isPending: settled.of !== promise };
+  return settled.of === promise ? settled : {};
 }

@@ -1,15 +1,14 @@
-// From the editor's text or a file to the builds that are compared.
+// From a recipe to the builds that are compared.
 
-import { batch } from "@preact/signals";
 import { proxy } from "comlink";
 import type { Progress } from "whittle-wasm";
-import { formatCount, messageOf, plural } from "../format.js";
+import { messageOf } from "../format.js";
 import type { Draft, InputModule } from "../model.js";
 import { Stopped } from "../workers/client.js";
 import { compiler, optimizer } from "../workers/index.js";
-import { forgetRace } from "./race.js";
-import { activity, analysis, baseline, build, draft, editDraft } from "./store.js";
-import { type Build, notice, type OpenedFile, openedFile, problems } from "./store.js";
+import { editDraft } from "./drafts.js";
+import { activity, analysis, areSame, build, diagnosis, inputsOf } from "./store.js";
+import { notice, openedFile, type Recipe, recipe } from "./store.js";
 
 const WASM_MAGIC = [0x00, 0x61, 0x73, 0x6d];
 
@@ -29,83 +28,75 @@ class Job {
   }
 }
 
-/** Remembers the last answer, so that switching a pass does not run asc again. */
-function rememberLast<T>(ask: (draft: Draft) => Promise<T>): (draft: Draft) => Promise<T> {
-  let last: { key: string; answer: Promise<T> } | undefined;
+/** Remembers the last answer, so that switching a pass does not run asc or read a file again. */
+function rememberLast<T>(ask: (wanted: Recipe) => Promise<T>): (wanted: Recipe) => Promise<T> {
+  let last: { inputs: unknown[]; answer: Promise<T> } | undefined;
   return (wanted) => {
-    const key = JSON.stringify([wanted.language, wanted.level, wanted.source]);
-    if (last?.key !== key) {
-      last = { key, answer: ask(wanted) };
+    const inputs = inputsOf(wanted);
+    if (!last || !areSame(last.inputs, inputs)) {
+      last = { inputs, answer: ask(wanted) };
       last.answer.catch(() => (last = undefined));
     }
     return last.answer;
   };
 }
 
-const compile = rememberLast(({ language, source, level }) =>
-  compiler.call((api) =>
-    language === "wat" ? api.compileText(source) : api.compile(source, level),
-  ),
-);
-const buildBaseline = rememberLast(({ source, level }) =>
-  compiler.call((api) => api.buildBaseline(source, level)),
-);
-
-async function moduleOfDraft(job: Job, wanted: Draft): Promise<InputModule> {
-  const compiled = await job.stage("Compiling", () => compile(wanted));
-  if (draft.value.source === wanted.source) problems.value = compiled.problems;
-  if (compiled.module) return compiled.module;
-  const [first, ...others] = compiled.problems.filter(({ severity }) => severity === "error");
-  const count = others.length;
-  const more = count > 0 ? ` (and ${formatCount(count)} more ${plural(count, "error")})` : "";
-  throw new Error(`${first?.message ?? "The source does not compile."}${more}`);
-}
-
-async function moduleOfFile(job: Job, { bytes }: OpenedFile): Promise<InputModule> {
-  if (WASM_MAGIC.every((byte, index) => bytes[index] === byte)) return { binary: bytes };
-  return job.stage("Reading", () => compiler.call((api) => api.assemble(bytes)));
-}
-
-function publish(made: Build): void {
-  batch(() => {
-    forgetRace();
-    // A build of other code must not be explained by the old report, even for a moment.
-    if (analysis.value?.of.module.binary !== made.module.binary) analysis.value = undefined;
-    baseline.value = undefined;
-    build.value = made;
-    openedFile.value = made.file;
+async function readFile(file: File): Promise<InputModule> {
+  const contents = await file.arrayBuffer().catch((cause: unknown) => {
+    throw new Error("This is not a file that can be read.", { cause });
   });
+  const bytes = new Uint8Array(contents);
+  const isBinary = WASM_MAGIC.every((byte, index) => bytes[index] === byte);
+  return isBinary
+    ? { binary: bytes, isAsGiven: true }
+    : compiler.call((api) => api.assemble(bytes));
 }
 
-async function runStages(job: Job, wanted: Draft, file?: OpenedFile): Promise<void> {
-  const module = await (file ? moduleOfFile(job, file) : moduleOfDraft(job, wanted));
+const compile = rememberLast(async ({ file, draft }) => {
+  if (file) return { module: await readFile(file), problems: [] };
+  return compiler.call((api) =>
+    draft.language === "wat" ? api.compileText(draft.source) : api.compile(draft),
+  );
+});
+
+const buildBaseline = rememberLast(({ draft }) => compiler.call((api) => api.buildBaseline(draft)));
+
+async function runStages(job: Job, wanted: Recipe): Promise<void> {
+  const { file, draft } = wanted;
+  const { module, problems } = await job.stage(file ? "Reading" : "Compiling", () =>
+    compile(wanted),
+  );
+  diagnosis.value = { recipe: wanted, problems };
+  if (!module) return;
+
   const optimized = await job.stage("Optimizing", (notify) =>
-    optimizer.call((api) => api.optimize(module, wanted, notify)),
+    optimizer.call((api) => api.optimize(module, draft, notify)),
   );
   const input = await job.stage("Compressing", () =>
-    optimizer.call((api) => api.describeInput(module, module.binary === file?.bytes)),
+    optimizer.call((api) => api.describeInput(module)),
   );
-  const made = { ...optimized, draft: wanted, file, module, input };
-  publish(made);
+  const made = (build.value = { ...optimized, recipe: wanted, module, input });
 
   const analyzed = await job.stage("Measuring each pass", (notify) =>
-    optimizer.call((api) => api.analyze(module, wanted, notify)),
+    optimizer.call((api) => api.analyze(module, draft, notify)),
   );
-  analysis.value = { ...analyzed, of: made };
-  if (file || wanted.language !== "assemblyscript") return;
-  baseline.value = await job.stage(`Running asc -${wanted.level}`, () => buildBaseline(wanted));
+  analysis.value = { ...analyzed, recipe: wanted, module };
+  if (!module.bindings) return;
+  const baseline = await job.stage(`Running asc -${draft.level}`, () => buildBaseline(wanted));
+  build.value = { ...made, baseline };
 }
 
-/** Optimizes the file, or else the editor's text. If it fails, the last build stays. */
-export async function rebuild(file = openedFile.value): Promise<void> {
+/** Follows the recipe as it is now. If that fails, the last results stay, as out of date. */
+export async function rebuild(): Promise<void> {
   const job = (latest = new Job());
+  const wanted = recipe.value;
   optimizer.interrupt();
   notice.value = undefined;
   try {
-    await runStages(job, draft.value, file);
+    await runStages(job, wanted);
   } catch (error) {
     if (latest !== job) return;
-    const text = file ? `${file.name}: ${messageOf(error)}` : messageOf(error);
+    const text = wanted.file ? `${wanted.file.name}: ${messageOf(error)}` : messageOf(error);
     notice.value = { kind: "error", text };
   } finally {
     if (latest === job) activity.value = undefined;
@@ -125,16 +116,8 @@ export function rebuildWith(changes: Partial<Draft>): void {
   void rebuild();
 }
 
-/** Returns from a file, if one is open, to the editor. */
-export function showSource(changes: Partial<Draft> = {}): void {
-  openedFile.value = undefined;
-  rebuildWith(changes);
-}
-
-export async function openFile(file: File): Promise<void> {
-  try {
-    await rebuild({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) });
-  } catch {
-    notice.value = { kind: "error", text: `${file.name}: This is not a file that can be read.` };
-  }
+/** Without a file, returns to the editor. */
+export function openFile(file: File | undefined): void {
+  openedFile.value = file;
+  void rebuild();
 }

@@ -12,7 +12,7 @@ export const keyOf = ({ name, inputIndex, outputIndex }: FunctionReport) =>
   `${inputIndex ?? `new ${outputIndex ?? ""}`} ${name}`;
 
 /** A function without a name is known by its index. */
-export const labelOf = ({ name }: FunctionReport) => (/^\d+$/.test(name) ? `func ${name}` : name);
+export const labelOf = ({ name }: { name: string }) => (/^\d+$/.test(name) ? `func ${name}` : name);
 
 export const sizeOf = (fn: FunctionReport) => Math.max(fn.bytesBefore, fn.bytesAfter);
 
@@ -23,7 +23,7 @@ export const functions = computed(() =>
 export const chosenKey = signal<string>();
 
 /** The functions of AssemblyScript's library, and those that Whittle adds, start with a tilde. */
-export const isLibrary = ({ name }: FunctionReport) => name.startsWith("~");
+const isLibrary = ({ name }: FunctionReport) => name.startsWith("~");
 
 const isOwnAndKept = (fn: FunctionReport) =>
   fn.inputIndex !== undefined && fn.outputIndex !== undefined && !isLibrary(fn);
@@ -33,15 +33,23 @@ export const chosen = computed(() => {
   return all.find((fn) => keyOf(fn) === chosenKey.value) ?? all.find(isOwnAndKept) ?? all[0];
 });
 
+/** Raising it repeats the work below, after that was stopped or failed. */
+export const attempts = signal(0);
+
+const subject = computed(() => ({
+  analyzed: analysis.value,
+  fn: chosen.value,
+  attempt: attempts.value,
+}));
+
 // These two start their work only when a view reads them.
 
 export const beforeAndAfter = computed(async (): Promise<[string, string]> => {
-  const [analyzed, fn] = [analysis.value, chosen.value];
+  const { analyzed, fn } = subject.value;
   if (!analyzed || !fn) return ["", ""];
-  printer.interrupt();
-  return printer.call((api) =>
+  return printer.callInstead((api) =>
     Promise.all([
-      api.print(analyzed.of.module.binary, fn.inputIndex),
+      api.print(analyzed.module.binary, fn.inputIndex),
       api.print(analyzed.namedOutput, fn.outputIndex),
     ]),
   );
@@ -51,12 +59,10 @@ export const traceProgress = signal<number>();
 
 /** Costs a whole run of the optimizer. Empty for a function that Whittle made. */
 export const trace = computed(async (): Promise<Step[]> => {
-  const [analyzed, fn] = [analysis.value, chosen.value];
+  const { analyzed, fn } = subject.value;
   if (!analyzed || fn?.inputIndex === undefined) return [];
-  const { module, draft } = analyzed.of;
   const notify = proxy(({ fraction }: Progress) => {
     traceProgress.value = fraction;
   });
-  tracer.interrupt();
-  return tracer.call((api) => api.trace(module, draft, fn, notify));
+  return tracer.callInstead((api) => api.trace(analyzed.module, analyzed.recipe.draft, fn, notify));
 });

@@ -1,36 +1,65 @@
 // Timing one export in every build. Only the Run button starts it.
 
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { messageOf } from "../format.js";
+import type { Draft } from "../model.js";
 import { Stopped } from "../workers/client.js";
 import { runner } from "../workers/index.js";
-import type { Outcome } from "../workers/runner.js";
-import { baseline, build, draft } from "./store.js";
+import type { Call, Verdict } from "../workers/runner.js";
+import { editDraft } from "./drafts.js";
+import { type Build, build, currentBuild, draft, openedFile } from "./store.js";
 
 export type Race =
   | { state: "idle" | "running" | "stopped" }
   | { state: "refused"; reason: string }
-  | { state: "done"; call: string; outcomes: Outcome[] };
+  | ({ state: "done"; call: string } & Verdict);
 
 export const race = signal<Race>({ state: "idle" });
 
-export const variants = computed(() =>
-  [build.value?.input, baseline.value, build.value?.variant].filter((each) => each !== undefined),
-);
+export const variantsOf = ({ input, baseline, variant }: Build) =>
+  [input, baseline, variant].filter((each) => each !== undefined);
+
+type Choice = Pick<Draft, "entry" | "args">;
+
+// A file has an export and arguments of its own, which leave the draft's as they were.
+const choiceForFile = signal<Choice>({ entry: "", args: "" });
+
+export const choice = computed((): Choice => (openedFile.value ? choiceForFile : draft).value);
+
+export function choose(changes: Partial<Choice>): void {
+  if (openedFile.value) choiceForFile.value = { ...choiceForFile.value, ...changes };
+  else editDraft(changes);
+}
 
 export const entry = computed(() => {
-  const exports = build.value?.exports ?? [];
-  return exports.includes(draft.value.entry) ? draft.value.entry : exports[0];
+  const signatures = build.value?.signatures ?? [];
+  return signatures.find(({ name }) => name === choice.value.entry) ?? signatures[0];
+});
+
+/** What Run would do. Undefined while the build is out of date. */
+export const call = computed((): Call | undefined => {
+  const [made, signature] = [currentBuild.value, entry.value];
+  if (!made || !signature) return undefined;
+  const binaries = variantsOf(made).map(({ binary }) => binary);
+  return { binaries, bindings: made.module.bindings?.code, signature, args: choice.value.args };
+});
+
+// A race belongs to one call, and ends with it.
+effect(() => {
+  if (!call.value) return undefined;
+  return () => {
+    runner.stop();
+    race.value = { state: "idle" };
+  };
 });
 
 export async function startRace(): Promise<void> {
-  const [name, { args }] = [entry.value, draft.value];
-  if (name === undefined) return;
-  const binaries = variants.value.map(({ binary }) => binary);
+  const wanted = call.value;
+  if (!wanted) return;
   race.value = { state: "running" };
   try {
-    const outcomes = await runner.call((api) => api.race(binaries, name, args));
-    race.value = { state: "done", call: `${name}(${args})`, outcomes };
+    const verdict = await runner.call((api) => api.race(wanted));
+    race.value = { state: "done", call: `${wanted.signature.name}(${wanted.args})`, ...verdict };
   } catch (error) {
     if (!(error instanceof Stopped)) race.value = { state: "refused", reason: messageOf(error) };
   }
@@ -39,9 +68,4 @@ export async function startRace(): Promise<void> {
 export function stopRace(): void {
   runner.stop();
   race.value = { state: "stopped" };
-}
-
-export function forgetRace(): void {
-  runner.stop();
-  race.value = { state: "idle" };
 }

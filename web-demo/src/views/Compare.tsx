@@ -9,7 +9,7 @@ import {
 } from "../format.js";
 import type { Variant } from "../model.js";
 import { Bars } from "../parts/Bars.js";
-import { variants } from "../state/race.js";
+import { variantsOf } from "../state/race.js";
 import type { Build } from "../state/store.js";
 import { RunTime } from "./RunTime.js";
 
@@ -36,14 +36,14 @@ function Removed({ report: { removed, runtime } }: { report: Report }) {
 
 export function Compare({ build }: { build: Build }) {
   const barsOf = (measure: (variant: Variant) => number | undefined) =>
-    variants.value
+    variantsOf(build)
       .map((variant) => ({ variant, value: measure(variant) }))
       .filter(({ value }) => value !== undefined);
   const sizes = { format: formatBytes, compare: compareSizes };
   const times = { format: formatTime, compare: compareTimes };
   return (
     <div class="compare">
-      <RunTime />
+      <RunTime build={build} />
       <Bars title="Size" bars={barsOf(({ binary }) => binary.length)} {...sizes} />
       <Bars title="Gzipped" bars={barsOf(({ gzipped }) => gzipped)} {...sizes} />
       <Bars title="Optimizing time" bars={barsOf(({ optimizingMs }) => optimizingMs)} {...times} />

@@ -3,6 +3,7 @@ import type { FunctionReport } from "whittle-wasm";
 import { formatCount } from "../format.js";
 import { Diff } from "../parts/Diff.js";
 import { Empty } from "../parts/Empty.js";
+import { Failure } from "../parts/Failure.js";
 import { Segments } from "../parts/Segments.js";
 import { useAnswer } from "../parts/use-answer.js";
 import {
@@ -77,8 +78,9 @@ function List() {
 }
 
 function Listing({ mode }: { mode: Mode }) {
-  const { value, error, isPending } = useAnswer(beforeAndAfter.value);
-  if (isPending || !value) return <Empty>{isPending ? "Printing…" : error}</Empty>;
+  const { value, error } = useAnswer(beforeAndAfter.value);
+  if (error) return <Failure message={error} />;
+  if (!value) return <Empty>Printing…</Empty>;
   const [before, after] = value;
   if (mode === "Diff") return <Diff before={before} after={after} />;
   const text = mode === "Before" ? before : after;

@@ -13,7 +13,14 @@ function pathOf({ points }: PlacedEdge): string {
   return commands.join("");
 }
 
-function Block({ box, lines: [header = "", ...body], isCold }: PlacedBlock) {
+interface Props {
+  drawing: Drawing;
+  onFocus: (block: string) => void;
+}
+
+function Block({ block, onFocus }: { block: PlacedBlock } & Pick<Props, "onFocus">) {
+  const { name, box, isCold, hiddenNeighbours } = block;
+  const [header = "", ...body] = block.lines;
   const style = Object.fromEntries(Object.entries(box).map(([side, px]) => [side, `${px}px`]));
   return (
     <div class={isCold ? "block cold" : "block"} style={style}>
@@ -25,11 +32,22 @@ function Block({ box, lines: [header = "", ...body], isCold }: PlacedBlock) {
           <Code line={line} />
         </div>
       ))}
+      {hiddenNeighbours > 0 && (
+        <button
+          class="tag"
+          aria-label={`Show the blocks around ${name}`}
+          onClick={() => {
+            onFocus(name);
+          }}
+        >
+          +{hiddenNeighbours}
+        </button>
+      )}
     </div>
   );
 }
 
-export function GraphDrawing({ drawing: { width, height, blocks, edges } }: { drawing: Drawing }) {
+export function GraphDrawing({ drawing: { width, height, blocks, edges }, onFocus }: Props) {
   return (
     <>
       <svg width={width} height={height} aria-hidden="true">
@@ -56,7 +74,7 @@ export function GraphDrawing({ drawing: { width, height, blocks, edges } }: { dr
         ))}
       </svg>
       {blocks.map((block) => (
-        <Block {...block} />
+        <Block block={block} onFocus={onFocus} />
       ))}
     </>
   );

@@ -2,14 +2,14 @@ import { useRef } from "preact/hooks";
 import { Icon } from "../parts/Icon.js";
 import { openFile } from "../state/build.js";
 import { share } from "../state/link.js";
-import { build, openedFile } from "../state/store.js";
+import { currentBuild, openedFile } from "../state/store.js";
 
 const DOWNLOAD_LIFETIME_MS = 60_000;
 
 function download(): void {
-  if (!build.value) return;
-  const { file, variant } = build.value;
-  const stem = file?.name.replace(/\.\w+$/, "") ?? "main";
+  if (!currentBuild.value) return;
+  const { recipe, variant } = currentBuild.value;
+  const stem = recipe.file?.name.replace(/\.\w+$/, "") ?? "main";
   const href = URL.createObjectURL(new Blob([variant.binary], { type: "application/wasm" }));
   Object.assign(document.createElement("a"), { href, download: `${stem}.opt.wasm` }).click();
   setTimeout(() => {
@@ -19,7 +19,7 @@ function download(): void {
 
 function openChosenFile(input: HTMLInputElement): void {
   const file = input.files?.[0];
-  if (file) void openFile(file);
+  if (file) openFile(file);
   // Choosing the same file again must count as a change.
   input.value = "";
 }
@@ -44,7 +44,7 @@ export function Header() {
       <button onClick={() => chooser.current?.click()}>
         <Icon name="open" /> <span>Open .wasm or .wat</span>
       </button>
-      <button disabled={!build.value} onClick={download}>
+      <button disabled={!currentBuild.value} onClick={download}>
         <Icon name="download" /> <span>Download</span>
       </button>
       <button disabled={openedFile.value !== undefined} onClick={() => void share()}>

@@ -3,7 +3,7 @@ import { Empty } from "../parts/Empty.js";
 import { Icon } from "../parts/Icon.js";
 import { rebuild } from "../state/build.js";
 import { chosen } from "../state/inspection.js";
-import { activity, analysis, type Build, build, draft, openedFile } from "../state/store.js";
+import { activity, analysis, build, isCurrent, openedFile } from "../state/store.js";
 import { Compare } from "./Compare.js";
 import { Functions } from "./Functions.js";
 import { Graph } from "./Graph.js";
@@ -17,6 +17,8 @@ const KEY_MOVES: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 
 
 function Waiting() {
   if (activity.value) return <Empty>{activity.value.label}…</Empty>;
+  if (build.value ?? openedFile.value)
+    return <Empty>There is no result yet. Optimize makes one.</Empty>;
   return (
     <Empty>
       <h3>See what Whittle does to your code</h3>
@@ -37,23 +39,25 @@ function View({ tab }: { tab: Tab }) {
   if (!analysis.value) return <Waiting />;
   if (!chosen.value) return <Empty>This module defines no function.</Empty>;
   if (tab === "Functions") return <Functions fn={chosen.value} />;
-  if (tab === "Passes") return <Passes />;
-  return tab === "Graph" ? <Graph /> : <Reasons />;
+  if (tab === "Passes") return <Passes analyzed={analysis.value} />;
+  return tab === "Graph" ? <Graph /> : <Reasons analyzed={analysis.value} />;
 }
 
-function isStale({ file, draft: built }: Build): boolean {
-  const { source, level, skip } = draft.value;
-  const isOtherInput = file !== openedFile.value || (!file && built.source !== source);
-  return isOtherInput || built.level !== level || built.skip.join() !== skip.join();
-}
-
-function StaleMark() {
-  if (activity.value || !build.value || !isStale(build.value)) return null;
-  return <span class="tag stale">Out of date</span>;
+function StaleBanner() {
+  return (
+    <p class="stale-banner">
+      <span>
+        <strong>Out of date.</strong> The program or its options have changed.
+      </span>
+      {!activity.value && <button onClick={() => void rebuild()}>Update</button>}
+    </p>
+  );
 }
 
 export function Results() {
   const [tab, setTab] = useState<Tab>("Compare");
+  const shown = tab === "Compare" ? build.value : analysis.value;
+  const isStale = shown !== undefined && !isCurrent(shown);
   const onKeyDown = ({ key }: KeyboardEvent) => {
     const move = KEY_MOVES[key];
     const next = move && TABS.at((TABS.indexOf(tab) + move) % TABS.length);
@@ -79,9 +83,9 @@ export function Results() {
             </button>
           ))}
         </div>
-        <StaleMark />
       </div>
-      <div role="tabpanel" aria-labelledby={`tab-${tab}`}>
+      {isStale && <StaleBanner />}
+      <div role="tabpanel" aria-labelledby={`tab-${tab}`} class={isStale ? "stale" : ""}>
         <View tab={tab} />
       </div>
     </section>

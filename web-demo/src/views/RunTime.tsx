@@ -1,9 +1,12 @@
-import { compareTimes, formatTime } from "../format.js";
+import { compareTimes, formatSignature, formatTime } from "../format.js";
+import { SOURCE_NAME } from "../model.js";
 import { Bars } from "../parts/Bars.js";
 import { Icon } from "../parts/Icon.js";
-import { entry, race, type Race, startRace, stopRace, variants } from "../state/race.js";
-import { activity, build, draft, editDraft } from "../state/store.js";
-import type { Outcome } from "../workers/runner.js";
+import { LineLink } from "../parts/LineLink.js";
+import { call, choice, choose, entry, race, type Race } from "../state/race.js";
+import { startRace, stopRace, variantsOf } from "../state/race.js";
+import { activity, type Build, openedFile } from "../state/store.js";
+import type { AbortPlace } from "../workers/host.js";
 
 const HINTS = {
   idle: "Run calls the export in each build, and checks that the results agree.",
@@ -11,32 +14,52 @@ const HINTS = {
   stopped: "Stopped.",
 };
 
-// Engines word one trap differently from one instruction to another.
-const agree = (a: Outcome, b: Outcome) => a.failed === b.failed && (a.failed || a.text === b.text);
+function Place({ source, line }: AbortPlace) {
+  if (source !== SOURCE_NAME || openedFile.value)
+    return <>{source ? `${source}:${line}` : `line ${line} of an unknown file`}</>;
+  return <LineLink line={line}>line {line}</LineLink>;
+}
 
 function Agreement({ now }: { now: Race }) {
   if (now.state === "refused") return <span class="bad">{now.reason}</span>;
   if (now.state !== "done") return <>{HINTS[now.state]}</>;
-  const { call, outcomes } = now;
-  const [first] = outcomes;
-  if (!first || !outcomes.every((outcome) => agree(first, outcome))) {
-    const results = outcomes.map(({ text }) => text).join(", ");
+  const [first] = now.outcomes;
+  if (!first || !now.agree) {
+    const results = now.outcomes.map(({ text }) => text).join("; ");
     return (
       <span class="bad">
         The results differ: {results}. A heap address may; nothing else should.
       </span>
     );
   }
-  if (first.failed) return <span class="bad">Every build fails: {first.text}</span>;
+  const { kind, text, place } = first;
+  if (kind === "trap") return <span class="bad">Every build fails: {text}</span>;
+  if (kind === "abort") {
+    return (
+      <span class="bad">
+        Every build aborts
+        {place && (
+          <>
+            {" "}
+            at <Place {...place} />
+          </>
+        )}
+        : {text}
+      </span>
+    );
+  }
+  const equation = <code>{`${now.call} = ${text}`}</code>;
+  if (kind === "opaque") return <>{equation}. Its contents cannot be read, so were not compared.</>;
   return (
     <span class="good">
-      <Icon name="check" /> Results agree: <code>{`${call} = ${first.text}`}</code>
+      <Icon name="check" /> Results agree: {equation}
     </span>
   );
 }
 
-function Controls() {
+function Controls({ build }: { build: Build }) {
   const isRunning = race.value.state === "running";
+  const canRun = call.value && !activity.value;
   const onSubmit = (event: Event) => {
     event.preventDefault();
     if (isRunning) stopRace();
@@ -47,12 +70,12 @@ function Controls() {
       <select
         class="mono"
         aria-label="Export"
-        value={entry.value}
+        value={entry.value?.name}
         onChange={(event) => {
-          editDraft({ entry: event.currentTarget.value });
+          choose({ entry: event.currentTarget.value });
         }}
       >
-        {build.value?.exports.map((name) => (
+        {build.signatures.map(({ name }) => (
           <option value={name}>{name}</option>
         ))}
       </select>
@@ -60,12 +83,12 @@ function Controls() {
         class="mono"
         aria-label="Arguments"
         placeholder="arguments"
-        value={draft.value.args}
+        value={choice.value.args}
         onInput={(event) => {
-          editDraft({ args: event.currentTarget.value });
+          choose({ args: event.currentTarget.value });
         }}
       />
-      <button class="primary" disabled={!isRunning && activity.value !== undefined}>
+      <button class="primary" disabled={!isRunning && !canRun}>
         <Icon name={isRunning ? "stop" : "play"} />
         {isRunning ? "Stop" : "Run"}
       </button>
@@ -73,19 +96,19 @@ function Controls() {
   );
 }
 
-export function RunTime() {
-  const now = race.value;
+export function RunTime({ build }: { build: Build }) {
+  const [now, signature] = [race.value, entry.value];
   const outcomes = now.state === "done" ? now.outcomes : [];
-  const bars = variants.value.map((variant, at) => ({
+  const bars = variantsOf(build).map((variant, at) => ({
     variant,
     value: outcomes[at]?.milliseconds,
   }));
-  const canRun = entry.value !== undefined;
   return (
     <Bars title="Run time" bars={bars} format={formatTime} compare={compareTimes}>
-      {canRun && <Controls />}
+      {signature && <code class="signature">{formatSignature(signature)}</code>}
+      {signature && <Controls build={build} />}
       <p class="agreement" aria-live="polite">
-        {canRun ? <Agreement now={now} /> : "This module exports no function that can be run here."}
+        {signature ? <Agreement now={now} /> : "This module exports no function."}
       </p>
     </Bars>
   );

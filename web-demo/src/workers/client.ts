@@ -8,19 +8,27 @@ export class Stopped extends Error {
 
 /** A worker that starts on its first call, and can be stopped in the middle of one. */
 export class WorkerClient<Api> {
-  private running?: { worker: Worker; api: Remote<Api> };
+  private running?: { worker: Worker; api: Remote<Api>; hasFailed?: boolean };
   private readonly pending = new Set<(reason: Error) => void>();
 
   constructor(private readonly createWorker: () => Worker) {}
 
   call<Answer>(request: (api: Remote<Api>) => Promise<Answer>): Promise<Answer> {
-    const { api } = (this.running ??= this.start());
+    // A worker remembers an import that it failed to fetch, so only a new one can try again.
+    if (this.running?.hasFailed && this.pending.size === 0) this.stop();
+    const running = (this.running ??= this.start());
     return new Promise((resolve, reject) => {
       this.pending.add(reject);
-      void request(api)
-        .then(resolve, reject)
-        .finally(() => this.pending.delete(reject));
+      const answer = request(running.api).finally(() => this.pending.delete(reject));
+      answer.catch(() => (running.hasFailed = true));
+      answer.then(resolve, reject);
     });
+  }
+
+  /** For a view that needs only its newest answer. */
+  callInstead<Answer>(request: (api: Remote<Api>) => Promise<Answer>): Promise<Answer> {
+    this.interrupt();
+    return this.call(request);
   }
 
   /** Rejects the calls under way. An idle worker stays, with all that it has loaded. */
@@ -35,7 +43,7 @@ export class WorkerClient<Api> {
     this.pending.clear();
   }
 
-  private start() {
+  private start(): NonNullable<typeof this.running> {
     const worker = this.createWorker();
     worker.addEventListener("error", ({ message }) => {
       this.stop(new Error(message || "A part of the playground failed to load."));

@@ -2,11 +2,11 @@
 
 import type { APIOptions, DiagnosticMessage } from "assemblyscript/asc";
 import { expose } from "comlink";
-import { optimize, type Result } from "whittle-wasm";
+import { optimize, type Result, WhittleError } from "whittle-wasm";
 import Whittle from "whittle-wasm/asc";
-import { messageOf } from "../format.js";
-import type { Bytes, InputModule, Problem, Settings } from "../model.js";
-import { SOURCE_NAME } from "../model.js";
+import type { Bindings, Bytes, Compilation, InputModule, Problem } from "../model.js";
+import { lineAt, SOURCE_NAME } from "../model.js";
+import { bindingsTransform } from "./asc-bindings.js";
 import { rethrowWithPlace } from "./refusal.js";
 import { withGzippedSize } from "./variant.js";
 
@@ -25,69 +25,91 @@ const ASC_DEFAULT_FEATURES = [
 // By asc's DiagnosticCategory.
 const SEVERITIES = ["info", "info", "warning", "error"] as const;
 
-function problemOf({ category, message, range }: DiagnosticMessage): Problem {
-  const severity = SEVERITIES[category] ?? "error";
-  const isInEditor = range?.source.normalizedPath === SOURCE_NAME;
-  return { severity, message, from: isInEditor ? range.start : 0, to: isInEditor ? range.end : 0 };
+const loadAsc = () => import("assemblyscript/asc");
+
+function problemOf(diagnostic: DiagnosticMessage, library: Record<string, string>): Problem {
+  const { category, message, range, relatedRange } = diagnostic;
+  const problem: Problem = { severity: SEVERITIES[category] ?? "error", message };
+  const own = [range, relatedRange].find((each) => each?.source.normalizedPath === SOURCE_NAME);
+  if (own) problem.range = { from: own.start, to: own.end };
+  if (range && range !== own) {
+    const path = range.source.normalizedPath;
+    const text = library[path.replace(/^~lib\/|\.ts$/g, "")];
+    if (text) problem.libraryPlace = `${path}:${lineAt(text, range.start)}`;
+  }
+  return problem;
 }
 
-async function runAsc(source: string, level: Settings["level"], options: APIOptions) {
-  const { main } = await import("assemblyscript/asc");
-  return main([SOURCE_NAME, `-${level}`, "--outFile", "main.wasm"], {
+async function runAsc({ source, level, runtime, simd }: Compilation, options: APIOptions) {
+  const flags = [`-${level}`, "--runtime", runtime, ...(simd ? ["--enable", "simd"] : [])];
+  const { main } = await loadAsc();
+  return main([SOURCE_NAME, ...flags, "--bindings", "raw", "--outFile", "main.wasm"], {
     readFile: (name) => (name === SOURCE_NAME ? source : null),
-    writeFile: () => undefined,
     listFiles: () => [],
     ...options,
   });
 }
 
 /** The module as asc hands it to its optimizer, with names and a source map. */
-async function compile(source: string, level: Settings["level"]): Promise<Compiled> {
+async function compile(compilation: Compilation): Promise<Compiled> {
+  const { libraryFiles } = await loadAsc();
   const compiled: Compiled = { problems: [] };
+  const bindings: Bindings = { code: "", signatures: [] };
+  const features = [...ASC_DEFAULT_FEATURES, ...(compilation.simd ? ["simd"] : [])];
   const onResult = ({ binary, sourceMap }: Result) => {
-    compiled.module = { binary, sourceMap, features: ASC_DEFAULT_FEATURES };
+    compiled.module = { binary, sourceMap, features, bindings };
   };
-  const transform = Whittle.configure({ level: "O0", stats: true, onResult });
-  const { error } = await runAsc(source, level, {
+  const transforms = [
+    Whittle.configure({ level: "O0", stats: true, onResult }),
+    bindingsTransform((signatures) => (bindings.signatures = signatures)),
+  ];
+  const { error } = await runAsc(compilation, {
     // asc takes classes too, though its types say otherwise.
-    transforms: [transform] as unknown as APIOptions["transforms"],
-    reportDiagnostic: (diagnostic) => compiled.problems.push(problemOf(diagnostic)),
+    transforms: transforms as unknown as APIOptions["transforms"],
+    reportDiagnostic: (diagnostic) => compiled.problems.push(problemOf(diagnostic, libraryFiles)),
+    writeFile(name, contents) {
+      if (name === "main.js" && typeof contents === "string") bindings.code = contents;
+    },
   });
   if (error && !compiled.problems.some(({ severity }) => severity === "error")) throw error;
   return compiled;
 }
 
 /** What asc makes of the source by itself. */
-async function buildBaseline(source: string, level: Settings["level"]) {
+async function buildBaseline(compilation: Compilation) {
   let binary = new Uint8Array();
-  const { error, stats } = await runAsc(source, level, {
+  const { error, stats } = await runAsc(compilation, {
     writeFile(_name, contents) {
       if (typeof contents !== "string") binary = contents.slice();
     },
   });
   if (error) throw error;
-  const optimizingMs = stats.optimizeTime / 1e6;
-  return withGzippedSize({ kind: "baseline", label: `asc -${level}`, binary, optimizingMs });
+  const [label, optimizingMs] = [`asc -${compilation.level}`, stats.optimizeTime / 1e6];
+  return withGzippedSize({ kind: "baseline", label, binary, optimizingMs });
 }
 
-async function assemble(text: Bytes): Promise<InputModule> {
-  const options = { level: "O0", debugNames: true } as const;
-  return { binary: (await optimize(text, options).catch(rethrowWithPlace)).binary };
+async function readText(text: Bytes): Promise<InputModule> {
+  return { binary: (await optimize(text, { level: "O0", debugNames: true })).binary };
 }
+
+const assemble = (text: Bytes) => readText(text).catch(rethrowWithPlace);
 
 /** Binaryen's messages hold their place as `line:column:`. */
-function textProblem(source: string, message: string): Problem {
-  const [, line = 1, column = 0] = /(\d+):(\d+):/.exec(message) ?? [];
+function textProblem(source: string, { message }: WhittleError): Problem {
+  const [, line, column] = /(\d+):(\d+):/.exec(message) ?? [];
+  if (line === undefined) return { severity: "error", message };
   const linesAbove = source.split("\n", Number(line) - 1);
   const from = linesAbove.reduce((sum, { length }) => sum + length + 1, Number(column));
-  return { severity: "error", message, from, to: from + 1 };
+  return { severity: "error", message, range: { from, to: from + 1 } };
 }
 
 async function compileText(source: string): Promise<Compiled> {
   try {
-    return { module: await assemble(new TextEncoder().encode(source)), problems: [] };
+    return { module: await readText(new TextEncoder().encode(source)), problems: [] };
   } catch (error) {
-    return { problems: [textProblem(source, messageOf(error))] };
+    // A failed download is no fault of the text.
+    if (!(error instanceof WhittleError)) throw error;
+    return { problems: [textProblem(source, error)] };
   }
 }
 

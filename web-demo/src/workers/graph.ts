@@ -1,4 +1,5 @@
-// Reads the blocks of an SSA dump (docs/passes.md), and places them.
+// Reads the blocks of an SSA dump (docs/passes.md), and places them. Of a large function it takes
+// only the blocks nearest to one.
 
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
 
@@ -11,6 +12,8 @@ interface Block {
 }
 
 export interface PlacedBlock extends Block {
+  /** How many of its predecessors and successors are not drawn. */
+  hiddenNeighbours: number;
   box: { left: number; top: number; width: number; height: number };
 }
 
@@ -24,9 +27,18 @@ export interface Drawing {
   height: number;
   blocks: PlacedBlock[];
   edges: PlacedEdge[];
+  /** Of the whole function. */
+  blockCount: number;
+  /** The block that the others were chosen around. */
+  focus: string;
+  /** Titles of the entry, the headers of loops and the neighbours of the focus, by name. */
+  landmarks: Record<string, string>;
 }
 
-const MAX_BLOCKS = 400;
+const MAX_WHOLE_BLOCKS = 60;
+const NEIGHBOURHOOD_BLOCKS = 24;
+const MAX_FAN_OUT = 3;
+const MAX_LANDMARKS = 200;
 const MAX_LINES = 14;
 const MAX_COLUMNS = 46;
 // In pixels, as graph.css sets the text.
@@ -59,18 +71,57 @@ function sizeOf({ lines }: Block): NodeLabel {
   };
 }
 
-export function layOutGraph(dump: string): Drawing {
-  const blocks = dump.split(/^(?=b\d)/m).map(readBlock);
-  if (blocks.length > MAX_BLOCKS) {
-    throw new Error(`This function has ${blocks.length} blocks. Up to ${MAX_BLOCKS} are drawn.`);
+function findNeighbours(blocks: Block[]): Map<string, Set<string>> {
+  const neighbours = new Map(blocks.map(({ name, successors }) => [name, new Set(successors)]));
+  for (const { name, successors } of blocks) {
+    for (const successor of successors) neighbours.get(successor)?.add(name);
   }
+  return neighbours;
+}
+
+/** Breadth first. It takes few neighbours of each block, or one `switch` would fill the picture. */
+function findNearest(focus: string, neighbours: Map<string, Set<string>>): Set<string> {
+  const nearest = new Set([focus]);
+  // A set's loop also visits what is added on the way.
+  for (const name of nearest) {
+    const fresh = [...(neighbours.get(name) ?? [])].filter((next) => !nearest.has(next));
+    const room = Math.min(MAX_FAN_OUT, NEIGHBOURHOOD_BLOCKS - nearest.size);
+    for (const next of fresh.slice(0, room)) nearest.add(next);
+  }
+  return nearest;
+}
+
+function findLandmarks(
+  blocks: Block[],
+  closesLoop: (from: string, to: string) => boolean,
+): Drawing["landmarks"] {
+  const headers = new Set(
+    blocks.flatMap(({ name, successors }) => successors.filter((to) => closesLoop(name, to))),
+  );
+  const titles = blocks
+    .filter(({ name }, index) => index === 0 || headers.has(name))
+    .map(({ name }, index) => [name, `${name}, ${index === 0 ? "the entry" : "a loop"}`] as const);
+  return Object.fromEntries(titles.slice(0, MAX_LANDMARKS));
+}
+
+export function layOutGraph(dump: string, wantedFocus = ""): Drawing {
+  const all = dump.split(/^(?=b\d)/m).map(readBlock);
+  // A dump is in reverse postorder, where only a loop's edges lead back.
+  const order = new Map(all.map(({ name }, index) => [name, index]));
+  const closesLoop = (from: string, to: string) => (order.get(to) ?? 0) <= (order.get(from) ?? 0);
+  const neighbours = findNeighbours(all);
+  const focus = order.has(wantedFocus) ? wantedFocus : (all[0]?.name ?? "");
+  const drawn =
+    all.length > MAX_WHOLE_BLOCKS ? findNearest(focus, neighbours) : new Set(order.keys());
+  const blocks = all.filter(({ name }) => drawn.has(name));
+
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ nodesep: 24, ranksep: 36, marginx: 24, marginy: 24 });
   for (const block of blocks) graph.setNode(block.name, sizeOf(block));
   const links = blocks.flatMap(({ name, successors }) =>
     successors
-      .filter((to) => graph.hasNode(to))
-      .map((to, index) => ({ from: name, to, isTaken: index === 0 && successors.length === 2 })),
+      .map((to, index) => ({ from: name, to, isTaken: index === 0 && successors.length === 2 }))
+      .filter(({ to }) => drawn.has(to)),
   );
   for (const { from, to } of links) graph.setEdge(from, to, {});
   layout(graph);
@@ -81,10 +132,15 @@ export function layOutGraph(dump: string): Drawing {
   };
   const edges = links.map(({ from, to, isTaken }): PlacedEdge => {
     const forward = isTaken ? "taken" : "plain";
-    const kind = boxOf(to).top <= boxOf(from).top ? "back" : forward;
+    const kind = closesLoop(from, to) ? "back" : forward;
     return { kind, points: graph.edge(from, to).points ?? [] };
   });
   const { width = 0, height = 0 } = graph.graph();
-  const placed = blocks.map((block) => ({ ...block, box: boxOf(block.name) }));
-  return { width, height, edges, blocks: placed };
+  const placed = blocks.map((block) => {
+    const hidden = [...(neighbours.get(block.name) ?? [])].filter((name) => !drawn.has(name));
+    return { ...block, box: boxOf(block.name), hiddenNeighbours: hidden.length };
+  });
+  const landmarks = findLandmarks(all, closesLoop);
+  for (const name of neighbours.get(focus) ?? []) landmarks[name] ??= `${name}, next to ${focus}`;
+  return { width, height, edges, blocks: placed, blockCount: all.length, focus, landmarks };
 }

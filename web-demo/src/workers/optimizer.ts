@@ -1,22 +1,22 @@
 // The worker that runs Whittle.
 
 import { expose } from "comlink";
-import { createOptimizer, listPasses, listSchedule } from "whittle-wasm";
-import type { FunctionReport, Options, Progress } from "whittle-wasm";
-import type { Bytes, InputModule, Settings, Step } from "../model.js";
+import { createOptimizer, describeUnexamined, listPasses, listSchedule } from "whittle-wasm";
+import type { FunctionReport, Options, Progress, Report } from "whittle-wasm";
+import type { Bytes, InputModule, Settings, Signature, Step } from "../model.js";
 import { rethrowWithPlace } from "./refusal.js";
 import { withGzippedSize } from "./variant.js";
 
 type OnProgress = (progress: Progress) => void;
 
 const STAGES = ["read", "build-ssa", "lower", "write"];
+// It changes no code, only the numbers in a dump.
+const RENUMBERING = "renumber";
 // A function above this is printed after the stages only, and not after every pass.
 const MAX_STEPPED_BYTES = 50_000;
 
-const loading = createOptimizer();
-
 async function run(binary: Bytes, options: Options) {
-  const whittle = await loading;
+  const whittle = await createOptimizer();
   try {
     const start = performance.now();
     const result = whittle.optimize(binary, options);
@@ -39,17 +39,21 @@ async function optionsFor(module: InputModule, { level, skip }: Settings, notify
   } satisfies Options;
 }
 
-async function exportedFunctions(binary: Bytes): Promise<string[]> {
-  // Whittle reads proposals that this browser may lack. Such a module has nothing to run.
-  const module = await WebAssembly.compile(binary).catch(() => undefined);
-  const exported = module ? WebAssembly.Module.exports(module) : [];
-  return exported.filter(({ kind }) => kind === "function").map(({ name }) => name);
-}
+const signaturesOf = ({ exports }: Report): Signature[] =>
+  exports.map(({ name, params, results }) => ({
+    name,
+    parameters: params.map((type) => ({ type })),
+    result: results.length > 1 ? `[${results.join(", ")}]` : (results[0] ?? "void"),
+  }));
 
 /** The input to compare with. Names that the playground itself asked for must not count. */
-async function describeInput(module: InputModule, isWasmFile: boolean) {
-  const { binary } = isWasmFile ? module : await run(module.binary, { level: "O0" });
-  return withGzippedSize({ kind: "input", label: isWasmFile ? "Original" : "Unoptimized", binary });
+async function describeInput(module: InputModule) {
+  const { binary } = module.isAsGiven ? module : await run(module.binary, { level: "O0" });
+  return withGzippedSize({
+    kind: "input",
+    label: module.isAsGiven ? "Original" : "Unoptimized",
+    binary,
+  });
 }
 
 /** The run that is timed and downloaded. It measures nothing else. */
@@ -58,7 +62,8 @@ async function optimize(module: InputModule, settings: Settings, notify: OnProgr
   const { binary, milliseconds: optimizingMs, report, warnings } = result;
   const label = `Whittle -${settings.level}`;
   const variant = await withGzippedSize({ kind: "whittle", label, binary, optimizingMs });
-  return { variant, report, warnings, exports: await exportedFunctions(binary) };
+  const signatures = module.bindings?.signatures ?? signaturesOf(report);
+  return { variant, report, warnings, signatures };
 }
 
 /** The same run again, with its full report and its names. */
@@ -68,12 +73,20 @@ async function analyze(module: InputModule, settings: Settings, notify: OnProgre
   const { report, binary } = await run(module.binary, detailed);
   const schedule = [...new Set(await listSchedule(settings.level))];
   const summaries = new Map((await listPasses()).map(({ name, summary }) => [name, summary]));
-  return { report, schedule, summaries, namedOutput: binary };
+  return {
+    report,
+    schedule,
+    summaries,
+    namedOutput: binary,
+    unexamined: describeUnexamined(report),
+  };
 }
 
 async function stepsOf(binary: Bytes, index: number, options: Options): Promise<Step[]> {
   const { dumps } = await run(binary, { ...options, dumpFunction: `${index}`, debugNames: true });
-  return dumps.filter(({ text }, at) => text !== dumps[at - 1]?.text);
+  return dumps
+    .map(({ pass, text }, at) => ({ pass, text, before: dumps[at - 1]?.text ?? "" }))
+    .filter(({ pass, text, before }) => text !== before && pass !== RENUMBERING);
 }
 
 /** A function of the input, as it was read and after each pass that changed it. */
@@ -83,7 +96,8 @@ async function trace(
   { inputIndex = 0, bytesBefore }: FunctionReport,
   notify: OnProgress,
 ) {
-  const passes = bytesBefore > MAX_STEPPED_BYTES ? [] : await listSchedule(settings.level);
+  const passes =
+    bytesBefore > MAX_STEPPED_BYTES ? [] : [RENUMBERING, ...(await listSchedule(settings.level))];
   const options = await optionsFor(module, settings, notify);
   return stepsOf(module.binary, inputIndex, { ...options, dump: [...STAGES, ...passes] });
 }

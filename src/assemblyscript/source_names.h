@@ -17,6 +17,12 @@ inline bool isRuntimeName(std::string_view name) {
   return isLibraryName(name) && (name.starts_with("~lib/rt/") || !name.starts_with("~lib/"));
 }
 
+// Named after something of the user's, but written wholly or at its start by the compiler.
+inline bool isGeneratedName(std::string_view name) {
+  return name.ends_with(kConstructorSuffix) || name.starts_with("export:") ||
+         name.contains("#get:") || name.contains("#set:") || name.contains('@');
+}
+
 // "~lib/array/Array<src/shapes/Circle>#push~slow" becomes "Array#push".
 inline std::string shortName(std::string_view name) {
   std::string text;

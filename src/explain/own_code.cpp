@@ -8,7 +8,9 @@
 namespace whittle {
 
 OwnCode::OwnCode(Module& module, std::span<const u32> librarySources)
-    : module_(module), librarySources_(librarySources.begin(), librarySources.end()) {
+    : module_(module),
+      librarySources_(librarySources.begin(), librarySources.end()),
+      isUnmapped_(module.functions.size()) {
   std::ranges::sort(librarySources_);
   module.inlinedCalls = &calls_;
 }
@@ -18,10 +20,8 @@ bool OwnCode::isOwnPosition(SourceLoc position) const {
          !std::ranges::binary_search(librarySources_, module_.locations[position].source);
 }
 
-bool OwnCode::isOwn(InlineFrame frame) const {
-  const bool hasSourceMap = module_.locations.size() > 1;
-  return hasSourceMap ? isOwnPosition(frame.position)
-                      : !isLibraryName(module_.functions[frame.function].name);
+bool OwnCode::isUnmapped(u32 function) const {
+  return function < isUnmapped_.size() && isUnmapped_[function] != 0;
 }
 
 // An array or object literal allocates before it computes its elements.
@@ -31,7 +31,8 @@ bool OwnCode::startsLiteral(const Instr& call) const {
   return isRuntimeName(callee) || callee.ends_with(kConstructorSuffix);
 }
 
-void OwnCode::chainGeneratedCode(FunctionDefinition& function) {
+void OwnCode::chainGeneratedCode(u32 index) {
+  FunctionDefinition& function = module_.functions[index];
   if (isLibraryName(function.name)) return;
   // What a constructor allocates before its first line belongs to the line with the `new`.
   const bool isConstructor = function.name.ends_with(kConstructorSuffix);
@@ -49,6 +50,7 @@ void OwnCode::chainGeneratedCode(FunctionDefinition& function) {
       instr.loc = calls_.chain(instr.loc, kNone, lastOwn);
     }
   }
+  isUnmapped_[index] = lastOwn == 0 && !isGeneratedName(function.name) ? 1 : 0;
 }
 
 void OwnCode::removeChains(Code& code) const {
@@ -67,8 +69,8 @@ void OwnCode::removeChains(Function& fn) const {
 Provenance OwnCode::provenanceOf(SourceLoc loc, u32 function) const {
   Provenance provenance;
   for (const InlineFrame frame : calls_.framesOf(loc, function)) {
-    if (isOwn(frame)) {
-      provenance.own = frame;
+    if (isOwnPosition(frame.position) || isUnmapped(frame.function)) {
+      provenance.own = {isOwnPosition(frame.position) ? frame.position : 0, frame.function};
       break;
     }
     if (frame.function == kNone) continue;
@@ -80,7 +82,7 @@ Provenance OwnCode::provenanceOf(SourceLoc loc, u32 function) const {
 
 SourceLoc OwnCode::ownPositionOf(SourceLoc loc, u32 function) const {
   const std::optional<InlineFrame> own = provenanceOf(loc, function).own;
-  return own ? own->position : positionOf(loc);
+  return own && own->position != 0 ? own->position : positionOf(loc);
 }
 
 }  // namespace whittle

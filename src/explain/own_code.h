@@ -24,7 +24,7 @@ struct Provenance {
 // While it exists, inlining in the module keeps chains of calls.
 class OwnCode {
  public:
-  // `librarySources` are indices into the source map. Without a map, function names decide.
+  // `librarySources` are indices into the source map.
   OwnCode(Module& module, std::span<const u32> librarySources);
   ~OwnCode() { module_.inlinedCalls = nullptr; }
   OwnCode(const OwnCode&) = delete;
@@ -32,7 +32,8 @@ class OwnCode {
 
   // asc gives no position of the user's to the library's `@inline` functions, which it expands, nor
   // to the calls behind operators and literals. This chains each to the line that it stands in.
-  void chainGeneratedCode(FunctionDefinition& function);
+  // Every function goes through it before any is asked about.
+  void chainGeneratedCode(u32 index);
   // Put a plain position in place of each chain, for code that is to outlive this object.
   void removeChains(Code& code) const;
   void removeChains(Function& fn) const;
@@ -44,11 +45,14 @@ class OwnCode {
 
  private:
   bool isOwnPosition(SourceLoc position) const;
-  bool isOwn(InlineFrame frame) const;
+  bool isUnmapped(u32 function) const;
   bool startsLiteral(const Instr& call) const;
 
   Module& module_;
   std::vector<u32> librarySources_;  // Sorted.
+  // By function: the user's by its name, but without a position. There may be no source map, and
+  // that of asc 0.19 leaves out the functions that have a frame on the shadow stack.
+  std::vector<u8> isUnmapped_;
   InlinedCalls calls_;
 };
 

@@ -164,7 +164,7 @@ class Runner {
   }
 
   void build(u32 function) {
-    if (ownCode_) ownCode_->chainGeneratedCode(module_.functions[function]);
+    if (ownCode_) ownCode_->chainGeneratedCode(function);
     Function& fn = *(program_->bodies[function] = buildSsa(module_, function));
     Code input = std::exchange(module_.functions[function].code, {});
     if (ownCode_) ownCode_->removeChains(input);

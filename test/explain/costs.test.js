@@ -82,6 +82,11 @@ describe("a line in a function that a loop calls", () => {
     const { costs } = (await optimize(binary, { level: "Oz", stats: true })).report;
     expect(costs[0]).toMatchObject({ function: "main/cut", reason: "`String#split` allocates." });
   });
+
+  test("is known by its function where the source map leaves that out", async () => {
+    const { costs } = await reportOn({ source, release: "0.19.23" }, { level: "Oz" });
+    expect(costs[0]).toMatchObject({ function: "main/cut", reason: "`String#split` allocates." });
+  });
 });
 
 test("a remark on inlined library code names the user's line", async () => {

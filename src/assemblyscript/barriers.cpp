@@ -24,7 +24,6 @@
 namespace whittle {
 namespace {
 
-constexpr u32 kStateMark = 1;
 // The instructions that one function's searches may visit, per instruction that it has.
 constexpr u32 kBarrierStepsPerValue = 8;
 
@@ -114,7 +113,8 @@ void maintainLimit(Function& fn, u32 limit, const Runtime& runtime) {
   for (const Value set : fn.globalAccesses()) {
     if (fn.op(set) != Op::GlobalSet || fn.instr(set).a != runtime.state) continue;
     Emitter emitter(fn, set);
-    const Value isMarking = emitter.emit(Op::I32Eq, {fn.operand(set, 0), fn.i32(kStateMark)});
+    const Value isMarking =
+        emitter.emit(Op::I32Eq, {fn.operand(set, 0), fn.i32(kCollectorMarking)});
     emitter.setGlobal(limit,
                       emitter.select(Type::I32, fn.i32(~0U), fn.i32(runtime.heapBase), isMarking));
   }

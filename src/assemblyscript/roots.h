@@ -6,8 +6,6 @@
 
 namespace whittle {
 
-inline constexpr u32 kSlotBytes = 4;
-
 // Among its roots a call has a frame mark for each of the input's frames that lay between its
 // function's entry and the call: one at first, and one more for each inlining. Their sum is how
 // much of the shadow stack the call may have above it without making a recursion overflow sooner.

@@ -1,31 +1,8 @@
 #include "assemblyscript/runtime.h"
 
-#include <algorithm>
-
 #include "assemblyscript/tracing.h"
 
 namespace whittle {
-namespace {
-
-template <typename Named>
-u32 findByName(const std::vector<Named>& entities, std::string_view name) {
-  const auto found = std::ranges::find(entities, name, &Entity::name);
-  return found == entities.end() ? kNone : static_cast<u32>(found - entities.begin());
-}
-
-}  // namespace
-
-bool Runtime::isPermanent(u64 address) const {
-  return address == 0 || std::ranges::binary_search(permanentObjects, address);
-}
-
-u32 findFunction(const Module& module, std::string_view name) {
-  return findByName(module.functions, name);
-}
-
-u32 findGlobal(const Module& module, std::string_view name) {
-  return findByName(module.globals, name);
-}
 
 u32 addWordGlobal(Module& module, std::string name, u32 initialValue) {
   Global& global = module.globals.emplace_back();

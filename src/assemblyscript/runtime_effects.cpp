@@ -10,97 +10,13 @@
 // A call to `abort` that is followed by `unreachable` is no GC point: none of its callers goes on.
 // guardHostEntries keeps its message alive.
 
-#include <algorithm>
-#include <atomic>
-
-#include "assemblyscript/recognition.h"
+#include "assemblyscript/runtime.h"
 #include "ssa/emitter.h"
-#include "ssa/users.h"
 
 namespace whittle {
 namespace {
 
 constexpr Effects kRuntimeState = Effect::ReadsRuntime | Effect::WritesRuntime;
-
-bool isFrameAccess(const Function& fn, Value value, const Runtime& runtime) {
-  Value address = fn.operand(value, 0);
-  const bool isOffset = fn.op(address) == Op::I32Add || fn.op(address) == Op::I32Sub;
-  if (isOffset) address = fn.operand(address, 0);
-  return fn.op(address) == Op::GlobalGet && fn.instr(address).a == runtime.stackPointer;
-}
-
-// The functions with which asc's library fills and copies memory when bulk memory is disabled.
-bool isMemoryRoutine(const FunctionDefinition& function) {
-  return function.name.starts_with("~lib/memory/") ||
-         function.name.starts_with("~lib/util/memory/");
-}
-
-// Whether a function that the collector calls does anything that the program could notice.
-bool hasVisibleEffects(const Function& fn, const Runtime& runtime) {
-  const Module& module = fn.module();
-  const FunctionDefinition& definition = module.functions[fn.index()];
-  const std::string_view name = definition.name;
-  if (name.ends_with("/__finalize")) return true;
-  // These two are where an @inline __finalize would be. The runtime stores through setters there.
-  const bool finalizes = name == "~lib/rt/itcms/free" || name == "~lib/rt/tcms/__collect";
-  const bool isRuntime = isRuntimeName(definition) && !finalizes;
-  const bool mayStore = isRuntime || isMemoryRoutine(definition);
-  // The sweep itself frees each object once.
-  u32 allowedFrees = finalizes ? 1 : 0;
-  const auto changesHeap = [&](u32 callee) {
-    if (callee == runtime.free) return allowedFrees-- == 0;
-    return (!mayStore && isMemoryRoutine(module.functions[callee])) ||
-           std::ranges::contains(
-               std::array{runtime.newObject, runtime.renew, runtime.link, runtime.collect,
-                          runtime.pin, runtime.unpin, runtime.alloc, runtime.realloc},
-               callee);
-  };
-  bool isVisible = false;
-  forEachInst(fn, [&](Value value) {
-    const Instr& instr = fn.instr(value);
-    if (instr.op == Op::Call) {
-      isVisible |= !isRuntime && changesHeap(instr.a);
-    } else if (instr.op == Op::GlobalSet) {
-      isVisible |= instr.a != runtime.stackPointer && !isRuntimeName(module.globals[instr.a]);
-    } else if (isCall(instr.op) || fn.effects(value).has(Effect::WritesTable)) {
-      isVisible = true;
-    } else if (fn.effects(value).has(Effect::WritesMemory)) {
-      isVisible |= !mayStore && !isFrameAccess(fn, value, runtime);
-    }
-  });
-  return isVisible;
-}
-
-bool collectorIsObserved(const Program& program, const CallGraph& graph) {
-  const Runtime& runtime = *program.runtime;
-  std::vector<u8> isSeen(program.functionCount());
-  std::vector<u32> pending = {runtime.newObject, runtime.collect, runtime.link};
-  while (!pending.empty()) {
-    const u32 function = pending.back();
-    pending.pop_back();
-    if (function == kNone || function == runtime.abort || isSeen[function] != 0) continue;
-    isSeen[function] = 1;
-    const Function* fn = program.body(function);
-    if (fn == nullptr || hasVisibleEffects(*fn, runtime)) return true;
-    pending.insert(pending.end(), graph.callees[function].begin(), graph.callees[function].end());
-  }
-  return false;
-}
-
-bool programWatchesMemorySize(const Program& program) {
-  std::atomic<bool> watches = false;
-  program.workers.forEach(program.functionCount(), [&](u32 function) {
-    const Function* fn = program.body(function);
-    const FunctionDefinition& definition = program.module.functions[function];
-    if (fn == nullptr || isRuntimeName(definition)) return;
-    // The start function reads it once, to set the collector's first threshold.
-    u32 allowed = definition.name == "~start" && program.runtime->state != kNone ? 1 : 0;
-    forEachInst(*fn, [&](Value value) {
-      if (fn->op(value) == Op::MemorySize && allowed-- == 0) watches = true;
-    });
-  });
-  return watches;
-}
 
 // A stand-in for `abort` that is a GC point like any other call to the host.
 u32 addReturningAbort(Program& program) {
@@ -133,19 +49,15 @@ void exemptAbort(Program& program) {
 
 // The standard containers double their capacity, so they call these ever more rarely.
 void markGrowthPathsCold(Program& program) {
-  for (u32 function = 0; function < program.functionCount(); ++function) {
-    const std::string_view name = program.module.functions[function].name;
-    const bool isHashTable = name.starts_with("~lib/map/Map<") || name.starts_with("~lib/set/Set<");
-    if (isHashTable && name.ends_with("#rehash")) program.directives[function].isCold = true;
-  }
+  for (const u32 function : program.runtime->library.growthPaths)
+    program.directives[function].isCold = true;
   if (program.runtime->renew != kNone) program.directives[program.runtime->renew].isCold = true;
 }
 
 }  // namespace
 
-void declareRuntimeEffects(Program& program, const CallGraph& graph) {
-  Runtime& runtime = *program.runtime;
-  runtime.observesObjects = collectorIsObserved(program, graph);
+void declareRuntimeEffects(Program& program) {
+  const Runtime& runtime = *program.runtime;
   for (const u32 function :
        {runtime.newObject, runtime.renew, runtime.link, runtime.collect, runtime.pin, runtime.unpin,
         runtime.alloc, runtime.realloc, runtime.free, runtime.reset}) {
@@ -172,7 +84,7 @@ void declareRuntimeEffects(Program& program, const CallGraph& graph) {
   const Effects barrier = kRuntimeState | Effect::ReadsGlobal | Effect::Traps;
   Effects allocation = barrier | Effect::ReadsMemory | Effect::Allocates;
   if (hasShadowStack) allocation |= Effect::Collects;
-  if (programWatchesMemorySize(program)) allocation |= Effect::WritesMemory;
+  if (runtime.watchesMemorySize) allocation |= Effect::WritesMemory;
   program.directives[runtime.newObject].effects = allocation;
   program.directives[runtime.newObject].isAllocator = true;
   if (runtime.link != kNone) program.directives[runtime.link].effects = barrier;

@@ -6,10 +6,9 @@
 
 namespace whittle {
 
-// Before any pass that merges or removes functions: keeps the names that recognition reads.
-void pinRuntimeNames(Module& module);
-
 void recognizeRuntime(Program& program, const CallGraph& graph);
+// For tests: recognises a runtime of either family by its names alone.
+void trustRuntime(Program& program, const CallGraph& graph);
 void liftFrames(Program& program, const CallGraph& graph);
 void trimRoots(Program& program, const CallGraph& graph);
 
@@ -24,6 +23,7 @@ void layOutFrames(Program& program, const CallGraph& graph);
 // For tests: see stress.cpp.
 void stressRoots(Program& program, const CallGraph& graph);
 void stressBarriers(Program& program, const CallGraph& graph);
+void stressFastPath(Program& program, const CallGraph& graph);
 
 // Must run before lowering whenever Program::runtime is set, whichever passes ran. It lays out
 // frames that are still lifted and hands the runtime's functions to the general passes.

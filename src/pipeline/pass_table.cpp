@@ -99,6 +99,7 @@ constexpr Pass kPasses[] = {
         {.needs = RootLists | ExposedRuntimeState, .invalidates = kInputStates | RootLists}},
     {"stress-roots", stressRoots, "For tests: collects at every allocation and overwrites what is freed", kStress},
     {"stress-barriers", stressBarriers, "For tests: collects in the smallest steps", kStress},
+    {"stress-fast-path", stressFastPath, "For tests: collects between allocations that store no roots", kStress},
     {"release-runtime", releaseRuntime, "Lays out any lifted frames and hands the runtime to the general passes",
         {.invalidates = kInputStates | kRuntimeStates}},
 
@@ -128,6 +129,12 @@ constexpr Pass kPasses[] = {
     {"post-assemblyscript-finalize", finalizeCounts, "Removes counts of static data, and objects released at once", {.needs = CountCalls}},
     {"inline-counts", inlineCounts, "Inlines the fast paths of retains and releases",
         {.needs = CountingRuntime, .invalidates = kInputStates | CountCalls}},
+
+    // AssemblyScript: for tests and maintenance
+    {"trust-runtime", trustRuntime, "For tests: recognises a runtime by its names alone",
+        {.needs = AsAscWrote | PinnedNames, .provides = TracingRuntime | HiddenRuntimeState | CountingRuntime | CountCalls, .invalidates = AsRead, .joinsBefore = "recognize-runtime"}},
+    {"list-fingerprints", listFingerprints, "For maintainers: gives the fingerprints of the runtime's functions as warnings",
+        {.needs = AsAscWrote, .invalidates = {}}},
 
     // Stack code
     {"simplify-control", simplifyControl, "Removes dead code, unused blocks and needless branches"},

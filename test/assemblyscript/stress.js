@@ -5,7 +5,13 @@ import { optimize } from "../harness/index.js";
 export async function optimizeWithStresses(binary, level) {
   const plain = await optimize(binary, { level });
   const outputs = { plain };
-  for (const stress of ["stress-roots", "stress-barriers"]) {
+  // Only -O3 gives allocations a fast path.
+  const hasFastPath = level === "O3" && plain.report.runtime === "incremental";
+  for (const stress of [
+    "stress-roots",
+    "stress-barriers",
+    ...(hasFastPath ? ["stress-fast-path"] : []),
+  ]) {
     const stressed = await optimize(binary, { level, passes: [stress] });
     expect(stressed.report.runtime).toBe(plain.report.runtime);
     expect(stressed.report.removed).toEqual(plain.report.removed);

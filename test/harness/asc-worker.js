@@ -12,13 +12,19 @@ const asc = legacy
   ? require(path.join(folder, "cli/asc.js"))
   : await import(pathToFileURL(path.join(folder, "dist/asc.js")));
 await asc.ready;
+// For asc-capture.cjs, which only recent releases would hand their Binaryen.
+if (!legacy)
+  globalThis.binaryen = (await import(pathToFileURL(path.join(folder, "lib/binaryen.js")))).default;
 
 function runAsc(args, io) {
   if (!legacy) return asc.main(args, io).then(({ error }) => error);
   return new Promise((resolve) => asc.main(args, io, resolve));
 }
 
-async function build({ baseDir, args, sources = {} }) {
+const stockLibrary = { ...asc.libraryFiles };
+
+async function build({ baseDir, args, sources = {}, library }) {
+  Object.assign(asc.libraryFiles, stockLibrary, library);
   const files = {};
   const [stdout, stderr] = [asc.createMemoryStream(), asc.createMemoryStream()];
   const error = await runAsc([...args, "--baseDir", baseDir], {

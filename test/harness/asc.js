@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Worker } from "node:worker_threads";
 import { root } from "../../scripts/process.js";
-import { cached } from "./cache.js";
+import { cached, cacheFolder } from "./cache.js";
 
 const PACKAGES = {
   "0.28.20": "assemblyscript",
@@ -25,7 +25,13 @@ export const RELEASES = Object.keys(PACKAGES);
 
 const CAPTURE = path.join(root, "test/harness/asc-capture.cjs");
 
-export const packageFolder = (release) => path.join(root, "node_modules", PACKAGES[release]);
+/** Where a release that is no dependency may be installed. */
+export const installFolder = (release) => path.join(cacheFolder, "asc", release);
+
+export const packageFolder = (release) =>
+  PACKAGES[release]
+    ? path.join(root, "node_modules", PACKAGES[release])
+    : path.join(installFolder(release), "node_modules/assemblyscript");
 
 /** Whether a release is CommonJS, synchronous, and names its output with --binaryFile. */
 export const isLegacy = (release) => Number(release.split(".")[1]) < 20;
@@ -51,16 +57,16 @@ let queue = Promise.resolve();
 
 /**
  * Runs `asc ...args -o main.wasm`, uncached. `sources` maps paths under `baseDir` to text that
- * stands in for files. Nothing is written to disk.
+ * stands in for files, and `library` does so for those of asc's library, such as "rt/itcms". Nothing is written to disk.
  *
  * @returns {Promise<{files: object, stdout: string, stderr: string, error?: string}>}
  */
-export function runAsc({ args, sources, release = RELEASES[0], baseDir = root }) {
+export function runAsc({ args, sources, library, release = RELEASES[0], baseDir = root }) {
   const output = [isLegacy(release) ? "--binaryFile" : "--outFile", "main.wasm"];
   return (queue = queue.then(async () => {
     const worker = compilerFor(release);
     worker.ref();
-    worker.postMessage({ args: [...args, ...output], sources, baseDir });
+    worker.postMessage({ args: [...args, ...output], sources, library, baseDir });
     const reply = await new Promise((resolve) => {
       // asc answers a crash with process.exit.
       const onExit = () => resolve({ error: `asc ${release} crashed` });
@@ -99,7 +105,7 @@ function readSources(file, sources = new Map()) {
  * @returns {Promise<{binary: Uint8Array, sourceMap?: string}>} The map needs "--sourceMap".
  */
 export async function compileAssemblyScript(request) {
-  const { source, file, release = RELEASES[0], flags = [], stock = false } = request;
+  const { source, file, library, release = RELEASES[0], flags = [], stock = false } = request;
   const hints = stock || flags.some((flag) => flag.startsWith("-O")) ? [] : ["-O3"];
   const entry = file ? path.relative(root, file) : "main.ts";
   const allFlags = [...hints, ...flags];
@@ -107,13 +113,13 @@ export async function compileAssemblyScript(request) {
   const compile = async () => {
     const args = [entry, ...allFlags, ...(stock ? [] : ["--transform", CAPTURE])];
     const sources = file ? {} : { [entry]: source };
-    const { files, captured, error, stderr } = await runAsc({ args, sources, release });
+    const { files, captured, error, stderr } = await runAsc({ args, sources, library, release });
     if (error && !captured) throw new Error(`${error}\n${stderr}`);
     return captured ?? { binary: files["main.wasm"], sourceMap: files["main.wasm.map"] };
   };
   const texts = file ? [...readSources(path.resolve(file)).values()] : [source];
   const portableFlags = allFlags.map((flag) => flag.replace(root, ""));
-  const key = ["asc", release, entry, texts, portableFlags, stock];
+  const key = ["asc", release, entry, texts, portableFlags, stock, ...(library ? [library] : [])];
   const { binary, sourceMap } = await cached(key, compile);
   return { binary: new Uint8Array(binary), sourceMap };
 }

@@ -102,8 +102,8 @@ void findClassLayouts(Program& program, const CallGraph& graph) {
   runtime->allocation->summaries.resize(program.functionCount());
   runtime->allocation->mayRecurse = findPathsToRecursion(program, graph);
 
-  const u32 visit = findFunction(program.module, "~lib/rt/itcms/__visit");
-  const u32 visitMembers = findFunction(program.module, "~lib/rt/__visit_members");
+  const u32 visit = runtime->visit;
+  const u32 visitMembers = runtime->visitMembers;
   if (visit == kNone || visitMembers == kNone || program.body(visitMembers) == nullptr) return;
   const Function& fn = *program.body(visitMembers);
   const Value dispatch = fn.terminator(Function::entry());

@@ -40,6 +40,9 @@ struct AllocationFacts {
   u32 tryNew = kNone;
 };
 
+// A step of allocateFromRegions; see mark_depth_first.cpp.
+void markDepthFirst(Program& program);
+
 // See repetition.cpp.
 bool allocatesRepeatedly(const Program& program, const CallGraph& graph);
 

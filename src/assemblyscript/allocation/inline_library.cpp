@@ -1,5 +1,5 @@
-// Inlining decisions for functions of asc's library, where size alone misleads the inliner. They
-// are found by name, which is safe because inlining changes no behaviour.
+// Inlining decisions for functions of asc's library, where size alone misleads the inliner.
+// Inlining changes no behaviour, so nothing is assumed of them.
 //
 // - Marking an object takes one call, not three.
 // - `__visit` is inlined only where it visits elements. A copy for each field costs more than it
@@ -38,8 +38,10 @@ void forEachCallerOf(Program& program, const CallGraph& graph, u32 callee, Visit
 }
 
 void shareFieldVisits(Program& program, const CallGraph& graph) {
-  const u32 visit = findFunction(program.module, "~lib/rt/itcms/__visit");
-  if (visit == kNone || program.module.signatureOf(visit).params.size() != 2) return;
+  const u32 visit = program.runtime->visit;
+  if (program.runtime->kind != RuntimeKind::Incremental || visit == kNone ||
+      program.module.signatureOf(visit).params.size() != 2)
+    return;
   const u32 visitField = addRoutine(program, "~whittle/visitField", 2, 0);
   program.directives[visitField].neverInline = true;
   Routine code(program, visitField);
@@ -52,9 +54,9 @@ void shareFieldVisits(Program& program, const CallGraph& graph) {
 }
 
 void inlineStringComparisons(Program& program, const CallGraph& graph) {
-  const u32 compare = findFunction(program.module, "~lib/util/string/compareImpl");
+  const u32 compare = program.runtime->library.compareStrings;
   if (compare == kNone || program.body(compare) == nullptr) return;
-  const u32 equals = findFunction(program.module, "~lib/string/String.__eq");
+  const u32 equals = program.runtime->library.stringEquals;
   Function& callee = *program.body(compare);
   callee.propagateCopies();
   forEachCallerOf(program, graph, compare, [&](Function& fn) {
@@ -68,8 +70,7 @@ void inlineStringComparisons(Program& program, const CallGraph& graph) {
 
 void inlineLibraryCalls(Program& program, const CallGraph& graph) {
   if (!program.runtime || program.runtime->kind == RuntimeKind::Counted) return;
-  for (const char* name : {"~lib/rt/itcms/Object#linkTo", "~lib/rt/itcms/Object#unlink"}) {
-    const u32 function = findFunction(program.module, name);
+  for (const u32 function : {program.runtime->parts.linkTo, program.runtime->parts.unlink}) {
     if (function != kNone) program.directives[function].alwaysInline = true;
   }
   shareFieldVisits(program, graph);

@@ -7,7 +7,7 @@
 // `iter`. The scans of the roots, and the last one that does not advance `iter`, add at the end as
 // before.
 
-#include "assemblyscript/allocation/heap_parts.h"
+#include "assemblyscript/allocation/facts.h"
 #include "assemblyscript/allocation/routine.h"
 #include "ssa/users.h"
 
@@ -15,11 +15,11 @@ namespace whittle {
 namespace {
 
 // The call to __visit_members that follows `iter = obj`. It is the one after which `step` returns.
-Value findSingleScan(const Function& step, const HeapParts& parts) {
+Value findSingleScan(const Function& step, u32 visitMembers) {
   Value scan;
   u32 count = 0;
   forEachInst(step, [&](Value value) {
-    if (!step.isCallTo(value, parts.visitMembers)) return;
+    if (!step.isCallTo(value, visitMembers)) return;
     if (step.op(step.terminator(step.blockOf(value))) != Op::Return) return;
     scan = value;
     ++count;
@@ -41,9 +41,10 @@ u32 addPlaceRoutine(Program& program, const HeapParts& parts, u32 scanned) {
 
 }  // namespace
 
-void markDepthFirst(Program& program, const HeapParts& parts) {
-  Function& step = *program.body(parts.step);
-  const Value scan = findSingleScan(step, parts);
+void markDepthFirst(Program& program) {
+  const HeapParts& parts = program.runtime->parts;
+  Function& step = *program.body(program.runtime->step);
+  const Value scan = findSingleScan(step, program.runtime->visitMembers);
   if (!scan) return;
   const u32 scanned = addWordGlobal(program.module, "~whittle/scanned");
   Emitter before(step, scan);

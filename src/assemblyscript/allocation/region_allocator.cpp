@@ -17,7 +17,6 @@
 
 #include "assemblyscript/allocation/allocation.h"
 #include "assemblyscript/allocation/facts.h"
-#include "assemblyscript/allocation/heap_parts.h"
 #include "assemblyscript/allocation/routine.h"
 #include "ssa/ssa.h"
 #include "ssa/users.h"
@@ -50,10 +49,12 @@ Word blockBytesOf(Word blockInfo) { return (blockInfo & kWithoutFlags) + kBlockI
 
 class RegionAllocator {
  public:
-  RegionAllocator(Program& program, Runtime& runtime, const HeapParts& parts)
+  RegionAllocator(Program& program, Runtime& runtime)
       : program_(program),
         runtime_(runtime),
-        parts_(parts),
+        parts_(runtime.parts),
+        mayPostpone_(runtime.parts.hasDefaultPace && !program.module.memories[0].limits.maximum &&
+                     !program.module.memories[0].import),
         cursor_(addWordGlobal(program.module, "~whittle/cursor")),
         floor_(addWordGlobal(program.module, "~whittle/floor")),
         tryNew_(addRoutine(program, "~whittle/tryNew", 2, 1)),
@@ -121,7 +122,7 @@ class RegionAllocator {
     code.setGlobal(parts_.total, code.global(parts_.total) - bytes);
     const Word flags = code.load(start) & kLeftIsFree;
     code.store(start, 0, (bytes - kBlockInfoBytes) | flags);
-    code.call(parts_.free, {start + kBlockInfoBytes});
+    code.call(runtime_.free, {start + kBlockInfoBytes});
     code.leave();
     code.finish();
   }
@@ -143,10 +144,10 @@ class RegionAllocator {
     Routine code(program_, pace_);
     const Word total = code.global(parts_.total);
     code.when(total < code.global(parts_.threshold), [&] { code.leave(); });
-    if (parts_.mayPostpone) {
+    if (mayPostpone_) {
       const Word root = code.global(parts_.root);
       const Word isSmall = total < kMaxPostponedBytes;
-      const Word isSmallAndIdle = isSmall & (code.global(parts_.state) == kCollectorIdle);
+      const Word isSmallAndIdle = isSmall & (code.global(runtime_.state) == kCollectorIdle);
       code.when(isSmallAndIdle & (root != 0), [&] {
         // The largest block is used last, so this much of it stays whole for large objects.
         const Word heapBytes = code.emit(Op::MemorySize, {}) * kPageBytes - runtime_.heapBase;
@@ -185,8 +186,8 @@ class RegionAllocator {
     const Word total = code.global(parts_.total);
     const Word untilDue = code.max(code.global(parts_.threshold), total) - total;
     const u32 allowed = code.variable(untilDue & ~(kBlockAlignment - 1));
-    if (parts_.mayPostpone) {
-      code.when(code.global(parts_.state) == kCollectorIdle,
+    if (mayPostpone_) {
+      code.when(code.global(runtime_.state) == kCollectorIdle,
                 [&] { code.set(allowed, kMaxRegionBytes); });
     }
     const Word limit = code.max(code.min(code.get(allowed), kMaxRegionBytes), needed);
@@ -249,9 +250,9 @@ class RegionAllocator {
 
   // Static objects, and the end of the list, are left to the original code.
   void sweepRuns() {
-    Routine code(program_, parts_.step);
+    Routine code(program_, runtime_.step);
     const Word first = code.global(parts_.iter);
-    const Word isSweeping = code.global(parts_.state) == kCollectorSweeping;
+    const Word isSweeping = code.global(runtime_.state) == kCollectorSweeping;
     code.when(isSweeping & (first >= runtime_.heapBase), [&] {
       const Word end = first + blockBytesOf(code.load(first));
       const u32 start = code.variable(first);
@@ -276,6 +277,9 @@ class RegionAllocator {
   Program& program_;
   Runtime& runtime_;
   const HeapParts& parts_;
+  // Whether collections may start later than the runtime would start them: the user has neither
+  // tuned the collector nor limited memory.
+  const bool mayPostpone_;
   // Globals, both 0 while there is no region.
   const u32 cursor_, floor_;
   // Functions.
@@ -286,14 +290,12 @@ class RegionAllocator {
 
 void allocateFromRegions(Program& program, const CallGraph& graph) {
   Runtime* runtime = runtimeOf(program, RuntimeKind::Incremental);
-  if (runtime == nullptr || !runtime->allocation || runtime->newObject == kNone) return;
+  if (runtime == nullptr || !runtime->allocation || !runtime->parts.isComplete) return;
   if (runtime->observesObjects || program.keepAllocator) return;
   if (!program.module.features.has(Feature::BulkMemory)) return;
   if (!allocatesRepeatedly(program, graph)) return;
-  if (const auto parts = findHeapParts(program, graph)) {
-    RegionAllocator(program, *runtime, *parts).install();
-    markDepthFirst(program, *parts);
-  }
+  RegionAllocator(program, *runtime).install();
+  markDepthFirst(program);
 }
 
 }  // namespace whittle

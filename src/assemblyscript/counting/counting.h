@@ -3,15 +3,9 @@
 
 #pragma once
 
-#include <optional>
-
 #include "assemblyscript/runtime.h"
 
 namespace whittle {
-
-// An object's count is in the low bits of a word of its header. The rest is the cycle collector's.
-inline constexpr u32 kCountMask = (1U << 28) - 1;
-inline constexpr u32 kCountOffsetInHeader = 4;
 
 // Where the program may keep an object at count 0; see uncounted_places.cpp.
 struct UncountedPlaces {
@@ -19,8 +13,8 @@ struct UncountedPlaces {
   std::vector<u8> globals;  // By index. Those that passes add are not listed.
 };
 
-// Functions are kNone where the module lacks them, and are pinned otherwise.
-struct CountedRuntime {
+// The roles, and the questions that the passes ask about them.
+struct CountedRuntime : CountingRoles {
   // A call that has a handler ends its block, and is left to count as any other call.
   static bool isPlainCall(const Function& fn, Value value, u32 callee) {
     return fn.isCallTo(value, callee) && !fn.isTerminator(value);
@@ -40,18 +34,7 @@ struct CountedRuntime {
   // A block that only aborts or traps.
   bool isDeadEnd(const Function& fn, Block block) const;
 
-  u32 retain = kNone, release = kNone, decrement = kNone, collect = kNone, abort = kNone;
-  u32 allocate = kNone;  // Takes a size and a class id, and returns an object at count 0.
-  // Each resizes an object. The one from before 0.17 leaves its result at count 0 if it moves it.
-  u32 renew = kNone, reallocate = kNone;
-  std::vector<u32> allocatorFunctions;
   UncountedPlaces uncounted;
-
-  u32 heapBase = 0;
-  u32 headerSize = 0;
-  bool hasCycles = false;  // asc leaves the cycle collector out when no class can form a cycle.
-  // Before 0.17. Then a release may collect too, as it allocates the buffer of cycle candidates.
-  bool allocatorCollects = false;
 };
 
 // Null if the module has another runtime, or none.
@@ -67,9 +50,6 @@ void inlineCounts(Function& fn, Context& context);
 // --- Steps that those passes share.
 
 inline constexpr const char* kFirstCountReason = "it is the first count of a new object";
-
-// The value of an i32 constant, or of an immutable global that holds one.
-std::optional<u32> knownAddress(const Function& fn, Value value);
 
 UncountedPlaces findUncountedPlaces(const Program& program, const CountedRuntime& runtime);
 

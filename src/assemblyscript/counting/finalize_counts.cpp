@@ -18,8 +18,6 @@
 namespace whittle {
 namespace {
 
-// Every release of the allocator accepts a size up to this.
-constexpr u32 kLargestSafeAllocation = (1U << 30) - 64;
 // How many fields of one object may become values.
 constexpr size_t kMaxUnboxedFields = 16;
 

@@ -15,9 +15,6 @@
 namespace whittle {
 namespace {
 
-// The flags BUFFERED and PURPLE. No other flags make a larger word.
-constexpr u32 kCycleCandidateFlags = 0xB0000000;
-
 Value emitHeader(Emitter& emit, Function& fn, Value object, const CountedRuntime& runtime) {
   return emit.emit(Op::I32Sub, {object, fn.i32(runtime.headerSize)});
 }

@@ -95,9 +95,7 @@ class UncountedFlow {
     fromAllocator_ = fromHost_ = Implications(count);
     for (u32 function = 0; function < program.functionCount(); ++function) {
       const Function* fn = liveBody(program, function);
-      const std::string& name = program.module.functions[function].name;
-      const bool managesHeap =
-          name.starts_with("~lib/rt/tlsf/") || name.starts_with("~lib/rt/pure/");
+      const bool managesHeap = std::ranges::binary_search(runtime.ownFunctions, function);
       if (fn != nullptr && !managesHeap) addBody(*fn);
     }
   }

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { compileAssemblyScript, optimize } from "../../harness/index.js";
+import { countCallsOf } from "../counting/instrument.js";
 import { instantiate, outcomeOf } from "../host.js";
 
 const file = path.join(import.meta.dirname, "heap.as.ts");
@@ -130,3 +131,19 @@ test.each([
     expect(instantiate(output.binary).run(9)).toBe(3);
   },
 );
+
+test("stress on the fast path leaves some allocations to it", async () => {
+  const source = `
+    class Box { value: i32; }
+    let last: Box | null = null;
+    export function run(count: i32): void { for (let i = 0; i < count; i++) last = new Box(); }`;
+  const { binary } = await compileAssemblyScript({ source });
+  const slowAllocationsUnder = async (stress) => {
+    const output = await optimize(binary, { passes: [stress], debugNames: true });
+    const { run, calls } = instantiate(await countCallsOf(output.binary, "itcms/__new"));
+    run(1000);
+    return calls.value;
+  };
+  expect(await slowAllocationsUnder("stress-roots")).toBe(1000);
+  expect(Math.abs((await slowAllocationsUnder("stress-fast-path")) - 500)).toBeLessThan(150);
+});

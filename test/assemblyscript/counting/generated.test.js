@@ -7,10 +7,11 @@ import { generateProgram } from "./generate.js";
 import { watchHeap } from "./instrument.js";
 
 const SEEDS = [1, 2, 3, 4];
+// The probes change the runtime, so it has to be taken at its names.
 const SETTINGS = [
-  { passes: ["post-assemblyscript", "post-assemblyscript-finalize"] },
-  { level: "O3" },
-  { level: "Oz" },
+  { passes: ["trust-runtime", "post-assemblyscript", "post-assemblyscript-finalize"] },
+  { passes: ["trust-runtime"], level: "O3" },
+  { passes: ["trust-runtime"], level: "Oz" },
 ];
 
 function observe(binary) {
@@ -45,7 +46,7 @@ describe.each(["0.9.4", "0.17.14"])("asc %s", (release) => {
       release,
       flags: ["--runtime", "half"],
     });
-    const plain = await optimize(binary, SETTINGS[0]);
+    const plain = await optimize(binary, { passes: SETTINGS[0].passes.slice(1) });
     const watched = await optimize(await watchHeap(binary, release), SETTINGS[0]);
     expect(watched.report.removed).toEqual(plain.report.removed);
   });

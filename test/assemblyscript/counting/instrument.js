@@ -42,3 +42,7 @@ export function countCalls(binary) {
   const prologues = { "pure/__retain": add("counts", 1), "pure/__release": add("counts", 1) };
   return instrument(binary, prologues, ["counts"]);
 }
+
+/** The export `calls` counts the calls of one function of any runtime. */
+export const countCallsOf = (binary, name) =>
+  instrument(binary, { [name]: add("calls", 1) }, ["calls"]);

@@ -2,7 +2,7 @@
 ;; shared
 ;; include: runtime.inc
 ;; show: use f g work get getChecked take choose
-;; passes: post-assemblyscript
+;; passes: trust-runtime post-assemblyscript
 
 ;; A parameter is borrowed when every caller holds it.
 ;; run: f() = 1

@@ -2,7 +2,7 @@
 ;; shared
 ;; include: runtime.inc
 ;; show: f link
-;; passes: post-assemblyscript
+;; passes: trust-runtime post-assemblyscript
 (func $~lib/rt/pure/appendRoot (export "appendRoot"))
 (func $~lib/rt/pure/__collect (export "collect"))
 

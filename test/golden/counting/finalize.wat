@@ -2,7 +2,7 @@
 ;; shared
 ;; include: runtime.inc
 ;; show: f
-;; passes: post-assemblyscript-finalize
+;; passes: trust-runtime post-assemblyscript-finalize
 
 ;; Null and static data are not counted.
 ;; run: f() = 100

@@ -2,7 +2,7 @@
 ;; shared
 ;; include: runtime.inc
 ;; show: f
-;; passes: inline-counts
+;; passes: trust-runtime inline-counts
 
 ;; The object still dies at its last release, and null is not touched.
 ;; run: f() = 7, f() = 0

@@ -2,7 +2,7 @@
 ;; shared
 ;; include: runtime.inc
 ;; show: f consume
-;; passes: post-assemblyscript
+;; passes: trust-runtime post-assemblyscript
 
 ;; The value is returned.
 ;; run: f()
@@ -330,21 +330,3 @@
 ;;       local.tee 0
 ;;       br_if 0
 ;;     end)
-
-;; A runtime with a finalizer is not touched.
-;; run: f() = 7
-;; removed: retain 0, release 0
-(func $~lib/rt/pure/finalize (export "finalize") (param i32) (call $log (local.get 0)))
-(func $f (export "f") (result i32) (local $a i32)
-  (local.set $a (call $~lib/rt/pure/__retain (global.get $seven)))
-  (i32.load (local.get $a))
-  (call $~lib/rt/pure/__release (local.get $a)))
-;; expect: code 216 -> 212 bytes
-;;   (func $f (result i32)
-;;     (local i32)
-;;     global.get $seven
-;;     call $~lib/rt/pure/__retain
-;;     local.tee 0
-;;     i32.load
-;;     local.get 0
-;;     call $~lib/rt/pure/__release)

@@ -2,7 +2,7 @@
 ;; shared
 ;; include: runtime.inc
 ;; show: f
-;; passes: post-assemblyscript
+;; passes: trust-runtime post-assemblyscript
 
 ;; A simple pair.
 ;; run: f() = 7

@@ -1,6 +1,6 @@
 ;; shared
 ;; include: ../tracing/runtime.inc
-;; passes: pin-runtime recognize-runtime propagate-ranges merge-blocks forward-loads remove-dead-stores
+;; passes: trust-runtime propagate-ranges merge-blocks forward-loads remove-dead-stores
 ;; show: f
 
 ;; A new block is not null, and no older pointer reaches it, so its zeroing goes too.

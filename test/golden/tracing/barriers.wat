@@ -1,7 +1,7 @@
 ;; Removing write barriers, and guarding the rest.
 ;; shared
 ;; include: runtime.inc
-;; passes: pin-runtime recognize-runtime lift-frames remove-barriers
+;; passes: trust-runtime lift-frames remove-barriers
 ;; show: nothing
 
 ;; A null child needs no barrier.
@@ -56,7 +56,7 @@
   (call $~lib/rt/itcms/__link (local.get $parent) (local.get $child) (i32.const 0)))
 
 ;; Any other barrier is called only while the collector marks, or for a static parent.
-;; passes: pin-runtime recognize-runtime inline-barriers
+;; passes: trust-runtime inline-barriers
 ;; run: f(2000, 0), f(16, 0)
 ;; show: f
 (func $f (export "f") (param $parent i32) (param $child i32)
@@ -73,7 +73,7 @@
 ;;     call $~lib/rt/itcms/__link)
 
 ;; The guard follows the collector's state. The child here is dead, so a barrier that acts traps.
-;; passes: pin-runtime recognize-runtime inline-barriers
+;; passes: trust-runtime inline-barriers
 ;; run: f(1, 2000) traps, f(1, 16) traps, f(0, 2000), f(0, 16) traps
 (func $~lib/rt/itcms/enter (param $state i32) (global.set $~lib/rt/itcms/state (local.get $state)))
 (func $f (export "f") (param $state i32) (param $parent i32)

@@ -1,7 +1,7 @@
 ;; Lifting frames and laying them out again.
 ;; shared
 ;; include: runtime.inc
-;; passes: pin-runtime recognize-runtime lift-frames trim-roots lay-out-frames remove-dead-code
+;; passes: trust-runtime lift-frames trim-roots lay-out-frames remove-dead-code
 ;; show: f
 
 ;; A function that cannot collect loses its frame, even though it may abort.
@@ -441,7 +441,7 @@
 ;;     unreachable)
 
 ;; A recursion that fitted still fits, though a callee with a bigger frame was inlined into it.
-;; passes: pin-runtime recognize-runtime lift-frames trim-roots inline lay-out-frames
+;; passes: trust-runtime lift-frames trim-roots inline lay-out-frames
 ;; run: f(8) = 60, f(40) throws
 ;; show: nothing
 (func $leaf (result i32) (local $a i32) (local $b i32) (local $c i32)
@@ -581,7 +581,7 @@
   (i32.load (local.get $a)))
 
 ;; What an inlined function held is let go before a loop that allocates.
-;; passes: pin-runtime recognize-runtime lift-frames trim-roots inline lay-out-frames
+;; passes: trust-runtime lift-frames trim-roots inline lay-out-frames
 ;; run: f(2) = -1
 ;; show: nothing
 (func $hold (result i32) (local $a i32)

@@ -13,10 +13,11 @@ const source = `
 
 test("a constant callback is called directly, until its object is overwritten", async () => {
   const { binary } = await compileAssemblyScript({ source });
-  const predicted = await optimize(binary, { stats: true });
-  expect(
-    predicted.report.passes.find(({ name }) => name === "predict-callbacks").bytes,
-  ).toBeGreaterThan(0);
+  const options = { dump: ["resolve-calls"] };
+  const callsDirectly = ({ dumps }) => dumps.some(({ text }) => text.includes("call $main/twice"));
+  const predicted = await optimize(binary, options);
+  const unpredicted = await optimize(binary, { ...options, skip: ["predict-callbacks"] });
+  expect([predicted, unpredicted].map(callsDirectly)).toEqual([true, false]);
 
   const { total, overwrite } = instantiate(predicted.binary);
   expect(total(10)).toBe(20);

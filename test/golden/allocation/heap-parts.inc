@@ -1,0 +1,18 @@
+  ;; The names that the region allocator builds on. There is never a free block to make a region of.
+  (global $~lib/rt/itcms/total (mut i32) (i32.const 0))
+  (global $~lib/rt/itcms/threshold (mut i32) (i32.const 0))
+  (global $~lib/rt/itcms/white (mut i32) (i32.const 0))
+  (global $~lib/rt/itcms/iter (mut i32) (i32.const 0))
+  (global $~lib/rt/itcms/fromSpace (mut i32) (i32.const 0))
+  (global $~lib/rt/itcms/toSpace (mut i32) (i32.const 0))
+  (global $~lib/rt/tlsf/ROOT (mut i32) (i32.const 0))
+  (func $~lib/rt/itcms/Object#makeGray (param i32))
+  (func $~lib/rt/itcms/Object#linkTo (param i32 i32 i32))
+  (func $~lib/rt/itcms/Object#unlink (param i32))
+  (func $~lib/rt/tlsf/searchBlock (param i32 i32) (result i32) (i32.const 0))
+  (func $~lib/rt/tlsf/removeBlock (param i32 i32))
+  (func $~lib/rt/tlsf/prepareBlock (param i32 i32 i32))
+  (func $~lib/rt/tlsf/growMemory (param i32 i32))
+  (func $~lib/rt/tlsf/__free (param i32))
+  ;; The allocator needs bulk memory.
+  (func $clear (export "clear") (memory.fill (i32.const 0) (i32.const 0) (i32.const 0)))

@@ -189,7 +189,7 @@ class SsaBuilder {
     if (type != Type::Void) {
       stack_.push_back(value);
     } else if (pushes > 0) {
-      pushResults(value, calleeSignature(module_, instr).results);
+      pushResults(value, typeOf(module_, instr).results());
     }
     isReachable_ = !info.isPolymorphic;
   }

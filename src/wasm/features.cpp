@@ -22,7 +22,8 @@ std::string_view nameOf(Feature feature) {
                                                                          "gc",
                                                                          "multimemory",
                                                                          "memory64",
-                                                                         "extended-const"};
+                                                                         "extended-const",
+                                                                         "wide-arithmetic"};
   return kNames[static_cast<u32>(feature)];
 }
 

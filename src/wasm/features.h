@@ -27,8 +27,9 @@ enum class Feature : u8 {
   MultiMemory,
   Memory64,
   ExtendedConstants,
+  WideArithmetic,
 };
-inline constexpr u32 kFeatureCount = static_cast<u32>(Feature::ExtendedConstants) + 1;
+inline constexpr u32 kFeatureCount = static_cast<u32>(Feature::WideArithmetic) + 1;
 
 using Features = Flags<Feature>;
 inline constexpr Features kAllFeatures = Features::fromBits((1U << kFeatureCount) - 1);

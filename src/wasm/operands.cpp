@@ -89,6 +89,11 @@ Type typeOfFunctionReference(const Module& module, u32 function) {
   return nonNullRef(module.functions[function].type);
 }
 
+InstrType typeOfWideOp(u32 operandCount) {
+  static constexpr Type kHalves[] = {Type::I64, Type::I64, Type::I64, Type::I64};
+  return InstrType(Signature{{kHalves, operandCount}, {kHalves, 2}});
+}
+
 InstrType typeOfVariableOp(const Module& module, const Instr& instr, std::span<const Type> locals) {
   using enum Op;
   constexpr Type kI32 = Type::I32;
@@ -122,6 +127,10 @@ InstrType typeOfVariableOp(const Module& module, const Instr& instr, std::span<c
     case I31GetS:
     case I31GetU: return InstrType::of({nullableRef(HeapType::I31)}, kI32);
     case ArrayLen: return InstrType::of({nullableRef(HeapType::Array)}, kI32);
+    case I64Add128:
+    case I64Sub128: return typeOfWideOp(4);
+    case I64MulWideS:
+    case I64MulWideU: return typeOfWideOp(2);
     default: return isCall(instr.op) ? typeOfCall(module, instr) : typeOfStorageOp(module, instr);
   }
 }

@@ -32,7 +32,6 @@ constexpr ProposalRange kProposalRanges[] = {
     {"limits flags", 0x08, 0x0f, "custom page sizes"},
     {"kind of import or export", 0x7e, 0x7f, "compact import section"},
     {"opcode 0xfc", 0x12, 0x12, "memory control"},
-    {"opcode 0xfc", 0x13, 0x16, "wide arithmetic"},
     {"opcode 0xfc", 0x30, 0x31, "half precision"},
     {"opcode 0xfd", 0x120, 0x14f, "half precision"},
 };

@@ -63,7 +63,6 @@ test.each([
   ["shared-everything threads", "(global (shared i32) (i32.const 0))"],
   ["shared-everything threads", "(table shared 1 funcref)"],
   ["memory control", "(memory 1) (func unreachable memory.discard)"],
-  ["wide arithmetic", "(func unreachable i64.add128 unreachable)"],
 ])("a refusal names the %s proposal in %s", async (proposal, fields) => {
   await expect(optimize(await assemble(fields))).rejects.toMatchObject({
     code: "unsupported",
@@ -82,6 +81,7 @@ test.each([
   ["(memory 1 1 shared)", ["threads"]],
   ["(memory i64 1) (memory 1)", ["multimemory", "memory64"]],
   ["(global i32 (i32.add (i32.const 1) (i32.const 2)))", ["extended-const"]],
+  ["(func unreachable i64.add128 unreachable)", ["wide-arithmetic"]],
   ["(func return_call 0)", ["tail-call"]],
   ["(func try end)", ["legacy-exceptions"]],
   ["(func try_table end)", ["reference-types", "exception-handling"]],

@@ -17,9 +17,13 @@ declare module "#core" {
     validate(input: Uint8Array): Pick<Reply, "json">;
     listPasses(): { name: string; summary: string }[];
     listSchedule(level: string): string[];
-    /** These two exist in the build with threads. */
-    PThread?: { terminateAllThreads(): void };
-    pthreadPoolReady?: Promise<unknown>;
+    /** Exists in the build with threads. */
+    PThread?: {
+      unusedWorkers: unknown[];
+      allocateUnusedWorker(): void;
+      loadWasmModuleToWorker(worker: unknown): Promise<unknown>;
+      terminateAllThreads(): void;
+    };
   }
 
   /** Adds the bindings to `settings`, before it returns. */

@@ -48,13 +48,14 @@ function call<T extends Pick<Reply, "json">>(
   throw new WhittleError(error.code, error.message, error);
 }
 
-/** What `onProgress` throws goes round the core, which must stop its threads before it unwinds. */
+/** What cancels a run goes round the core, which must stop its threads before it unwinds. */
 function runCancellably<T>(options: Options, run: (onProgress: ProgressHandler) => T): T {
   const thrown: unknown[] = [];
   try {
     return run((stage, fraction) => {
       try {
         options.onProgress?.({ stage, fraction });
+        options.signal?.throwIfAborted();
       } catch (error) {
         thrown.push(error);
       }

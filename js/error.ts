@@ -7,12 +7,15 @@ export type ErrorCode =
   | "bad-option"
   | "bad-source-map"
   | "out-of-memory"
+  | "missing-file"
   | "internal";
 
 export interface ErrorDetails {
   offset?: number;
   functionIndex?: number;
   functionName?: string;
+  line?: number;
+  column?: number;
   cause?: unknown;
 }
 
@@ -24,6 +27,9 @@ export class WhittleError extends Error {
   readonly offset?: number;
   readonly functionIndex?: number;
   readonly functionName?: string;
+  /** For text, these take the place of `offset`. Both count from 1. */
+  readonly line?: number;
+  readonly column?: number;
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
     super(message, "cause" in details ? { cause: details.cause } : undefined);
@@ -31,7 +37,22 @@ export class WhittleError extends Error {
     this.offset = details.offset;
     this.functionIndex = details.functionIndex;
     this.functionName = details.functionName;
+    this.line = details.line;
+    this.column = details.column;
   }
+}
+
+export function detailsOf(error: WhittleError): ErrorDetails {
+  const { offset, functionIndex, functionName, line, column } = error;
+  return { offset, functionIndex, functionName, line, column };
+}
+
+/** One of the package's own files is not where its script looks, as happens in a bundle. */
+export function missingFile(name: string, place: string, cause: unknown): WhittleError {
+  const message =
+    `Cannot load Whittle's ${name} from ${place} (${messageOf(cause)}). If this script is a ` +
+    `bundle, copy node_modules/whittle-wasm/dist/${name} beside it.`;
+  return new WhittleError("missing-file", message, { cause });
 }
 
 export function messageOf(error: unknown): string {
@@ -65,9 +86,12 @@ function editDistance(a: string, b: string): number {
   return row[b.length] ?? 0;
 }
 
-/** Refuses a name, and suggests the nearest of those that are `known`. */
+/** Refuses a name, and suggests the nearest of those that are `known` if it is close. */
 export function unknownName(kind: string, name: string, known: readonly string[]): WhittleError {
   const distance = (other: string) => editDistance(name.toLowerCase(), other.toLowerCase());
   const nearest = known.reduce((best, other) => (distance(other) < distance(best) ? other : best));
-  return new WhittleError("bad-option", `Unknown ${kind} "${name}". Did you mean "${nearest}"?`);
+  // A name of which more than a third would have to change is no slip of the pen.
+  const isClose = 3 * distance(nearest) <= Math.max(3, name.replace(/^-+/, "").length);
+  const hint = isClose ? `. Did you mean "${nearest}"?` : "";
+  return new WhittleError("bad-option", `Unknown ${kind} "${name}"${hint}`);
 }

@@ -86,8 +86,16 @@ export const REPORT_FLAGS: Flag<Settings>[] = [
   },
 ];
 
-/** Applies each flag to `settings`, and returns the arguments that are not flags. */
-export function parseFlags<T>(args: string[], flags: Flag<T>[], settings: T): string[] {
+/**
+ * Applies each flag to `settings`, and returns the arguments that are not flags. An unknown flag is
+ * an error, unless there is a handler for it.
+ */
+export function parseFlags<T>(
+  args: string[],
+  flags: Flag<T>[],
+  settings: T,
+  onUnknown?: (flag: string) => void,
+): string[] {
   const positionals: string[] = [];
   const rest = [...args];
   for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
@@ -99,8 +107,10 @@ export function parseFlags<T>(args: string[], flags: Flag<T>[], settings: T): st
     const [name = "", attached] = arg.split(/=(.*)/s);
     const flag = flags.find(({ names }) => names.includes(name));
     if (!flag) {
-      const documented = flags.flatMap(({ names, help }) => (help ? names : []));
-      throw unknownName("flag", name, documented);
+      const known = flags.flatMap(({ names }) => names);
+      if (!onUnknown) throw unknownName("flag", name, known);
+      onUnknown(arg);
+      continue;
     }
     const value = attached ?? (flag.value ? rest.shift() : "");
     if (value === undefined) throw new WhittleError("bad-option", `${name} needs a value`);

@@ -11,6 +11,14 @@ export interface Progress {
   fraction: number;
 }
 
+/** The part of `AbortSignal` that is used, so that these types need neither the DOM's nor Node's. */
+export interface Signal {
+  readonly reason: unknown;
+  throwIfAborted(): void;
+  addEventListener(type: "abort", listener: () => void): void;
+  removeEventListener(type: "abort", listener: () => void): void;
+}
+
 export interface Options {
   /** The default is "O3". */
   level?: Level;
@@ -47,6 +55,8 @@ export interface Options {
   threads?: number;
   /** Throwing from it cancels the run. */
   onProgress?: (progress: Progress) => void;
+  /** Cancels the run, which then fails with the signal's reason. */
+  signal?: Signal;
 }
 
 type Kind = readonly [description: string, accepts: (value: unknown) => boolean];
@@ -81,6 +91,7 @@ const KINDS: Record<keyof Options, Kind> = {
     (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= MAX_THREADS,
   ],
   onProgress: ["a function", (value) => typeof value === "function"],
+  signal: ["an AbortSignal", (value) => "throwIfAborted" in Object(value)],
 };
 
 export function checkLevel(level: string): void {

@@ -1,8 +1,9 @@
 // Keeps one instance with threads from run to run. Engines do not count shared memory when they decide
-// to collect garbage, so an instance for each run would pile up. Idle threads keep no process alive.
+// to collect garbage, so it grows rather than being replaced. Idle threads keep no process alive.
 
 import type { Bindings } from "#core";
-import { availableThreads, startThreads, startThreadsNow } from "#host";
+import { availableThreads, growPoolNow } from "#host";
+import type { Source } from "./input.js";
 import type { Options } from "./options.js";
 
 // Below this, the engine's compiler makes as good a use of the other cores as threads would.
@@ -16,39 +17,44 @@ export interface Pool {
   threads: number;
 }
 
-let idle: Pool | undefined;
-let starting: Promise<unknown> = Promise.resolve();
+/** Adds workers to an instance, or to a new one. Undefined, with all of them ended, on failure. */
+export type GrowPool<T> = (bindings: Bindings | undefined, added: number) => T;
 
-export function threadCount(input: Uint8Array, { threads, level }: Options): number {
+let idle: Pool | undefined;
+// Once a host has refused threads, each run goes on with one and does not ask again.
+let isRefused = false;
+
+export function threadCount(input: Source, { threads, level }: Options): number {
   if (threads !== undefined) return threads;
   if (level === "O0" || level === "O1" || input.length < MIN_THREADED_BYTES) return 1;
   const repaid = Math.floor(input.length / BYTES_PER_THREAD);
   return Math.min(repaid, availableThreads(), MAX_DEFAULT_THREADS);
 }
 
-export function hasPool(threads: number): boolean {
-  return threads > 1 && idle !== undefined && idle.threads >= threads;
+const missingThreads = (threads: number) => (isRefused ? 0 : threads - (idle?.threads ?? 1));
+
+function adopt(bindings: Bindings | undefined, threads: number): void {
+  idle = bindings && { bindings, threads };
+  isRefused = !bindings;
 }
 
-/** Readies `takePool`, where the host allows threads. Calls made together share one pool. */
-export function preparePool(threads: number): Promise<void> {
-  const prepared = starting.then(async () => {
-    const bindings = threads > 1 && !hasPool(threads) ? await startThreads(threads) : undefined;
-    if (bindings) keepPool({ bindings, threads });
-  });
-  starting = prepared.catch(() => undefined);
-  return prepared;
+/** Readies `takePool`, in a host that starts workers only while this thread is idle. */
+export async function preparePool(
+  threads: number,
+  grow: GrowPool<Promise<Bindings | undefined>>,
+): Promise<void> {
+  const missing = missingThreads(threads);
+  if (missing > 0) adopt(await grow(idle?.bindings, missing), threads);
 }
 
 /** A pool for the caller alone, who must then keep it or end it. */
 export function takePool(threads: number): Pool | undefined {
-  if (hasPool(threads)) {
-    const pool = idle;
-    idle = undefined;
-    return pool;
-  }
-  const bindings = threads > 1 ? startThreadsNow(threads) : undefined;
-  return bindings && { bindings, threads };
+  if (threads === 1) return undefined;
+  const missing = missingThreads(threads);
+  if (missing > 0) adopt(growPoolNow(idle?.bindings, missing), threads);
+  const pool = idle;
+  idle = undefined;
+  return pool;
 }
 
 export function keepPool(pool: Pool): void {

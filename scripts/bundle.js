@@ -7,14 +7,13 @@ import esbuild from "esbuild";
 import { root, run } from "./process.js";
 
 const dist = path.join(root, "dist");
-const { version } = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
+const { version, bin } = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
 
 const write = (name, text) => fs.writeFileSync(path.join(dist, name), `${text}\n`);
 
 const common = {
   absWorkingDir: root,
   bundle: true,
-  external: ["binaryen"],
   logLevel: "warning",
   outdir: dist,
   target: "es2022",
@@ -39,10 +38,12 @@ async function bundleForNode(cores) {
     index: "js/index.ts",
     transform: "js/asc/transform.ts",
     cli: "js/cli/main.ts",
+    "with-whittle": "js/cli/with-whittle.ts",
+    runner: "js/host/node-runner-main.ts",
     thread: "js/host/node-thread.ts",
   };
   await esbuild.build({ ...options, entryPoints });
-  fs.chmodSync(path.join(dist, "cli.cjs"), 0o755);
+  for (const command of Object.values(bin)) fs.chmodSync(path.join(root, command), 0o755);
 }
 
 async function bundleForBrowsers(cores) {
@@ -54,15 +55,34 @@ async function bundleForBrowsers(cores) {
       build.onResolve({ filter: /^#core-threads$/ }, () => resolved);
     },
   };
-  await esbuild.build({
+  const options = {
     ...common,
     format: "esm",
+    alias: { "#host": "./js/host/browser.ts", "#core": path.join(cores, "core.js") },
+    plugins: [threadedGlue],
+  };
+  await esbuild.build({
+    ...options,
     splitting: true,
     chunkNames: "browser-shared",
     entryPoints: { browser: "js/index.ts", "browser-asc": "js/asc/transform.ts" },
-    alias: { "#host": "./js/host/browser.ts", "#core": path.join(cores, "core.js") },
-    plugins: [threadedGlue],
   });
+  await esbuild.build({ ...options, entryPoints: { runner: "js/host/browser-runner-main.ts" } });
+}
+
+/** The package has no dependencies: it carries what it needs of these, with their licences. */
+function copyThirdParties() {
+  const from = (name, file) => path.join(root, "node_modules", name, file);
+  const assembler = "@bytecodealliance/jco-transpile";
+  fs.copyFileSync(
+    from(assembler, "vendor/wasm-tools.core.wasm"),
+    path.join(dist, "assembler.wasm"),
+  );
+  const mapping = ["trace-mapping", "sourcemap-codec", "resolve-uri"];
+  const licences = [assembler, ...mapping.map((name) => `@jridgewell/${name}`)].map(
+    (name) => `${name}\n\n${fs.readFileSync(from(name, "LICENSE"), "utf8")}`,
+  );
+  write("THIRD-PARTY-LICENSES.txt", licences.join("\n\n"));
 }
 
 /**
@@ -95,6 +115,7 @@ export async function bundle(cores) {
   for (const name of ["core.wasm", "core-threads.wasm", "core-threads.js"]) {
     fs.copyFileSync(path.join(cores, name), path.join(dist, name));
   }
+  copyThirdParties();
   await writeDeclarations();
   await writeImportedEntries();
 }

@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
 
 const root = path.join(import.meta.dirname, "..");
@@ -13,13 +12,9 @@ const entryPoints = Object.entries(exports)
     replacement: path.join(root, browser),
   }));
 
-// Text input shares asc's copy of Binaryen, so that visitors download only one.
-const requireFromAsc = createRequire(path.join(root, "node_modules/assemblyscript/package.json"));
-const binaryen = { find: /^binaryen$/, replacement: requireFromAsc.resolve("binaryen") };
-
 export default {
   base: "./",
-  resolve: { alias: [...entryPoints, binaryen] },
+  resolve: { alias: entryPoints },
   worker: { format: "es" },
   build: { chunkSizeWarningLimit: Infinity, reportCompressedSize: false },
   server: { fs: { allow: [root] } },

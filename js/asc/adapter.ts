@@ -8,9 +8,9 @@
 //   0.9         module.runPasses(its list)  toBinary, toText
 
 import { expectHandOver } from "#host";
-import type { Binaryen } from "../binaryen.js";
 import { WhittleError } from "../error.js";
 import type { Level } from "../options.js";
+import type { Binaryen } from "./binaryen.js";
 
 export interface AscOptions {
   optimizeLevelHint: number;

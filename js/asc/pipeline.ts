@@ -1,13 +1,13 @@
 // One build's trip through Whittle.
 
-import { expectOneRun } from "#host";
-import { runBinaryenPasses } from "../binaryen.js";
-import type { Binaryen } from "../binaryen.js";
+import { expectOneRun, isOwnProcess } from "#host";
 import { keepSmaller, optimizeBytes } from "../core.js";
 import type { Options } from "../options.js";
 import type { Result } from "../result.js";
+import { optimizeSync } from "../runner/client.js";
+import { withoutNames, withSourceMapUrl } from "../sections.js";
 import type { Code, Pipeline } from "./adapter.js";
-import { withoutNames, withSourceMapUrl } from "./sections.js";
+import { type Binaryen, runBinaryenPasses } from "./binaryen.js";
 
 export interface PipelineSetup {
   options: Options;
@@ -53,6 +53,8 @@ export class WhittlePipeline implements Pipeline {
     this.result = this.run(readModule(), tidy);
   }
 
+  // asc says only now whether it wants names and a map's URL. Both are custom sections after the
+  // code, so adding or removing them moves no offset and needs no second run of the core.
   emit(sourceMapUrl: string | undefined): Code {
     const { binary: named, sourceMap } = this.current();
     const binary = this.keepNames ? named : withoutNames(named);
@@ -73,7 +75,9 @@ export class WhittlePipeline implements Pipeline {
   private run({ binary, sourceMap }: Code, options: Options): Result {
     const restore = expectOneRun(binary.length);
     try {
-      return optimizeBytes(binary, { ...options, sourceMap, debugNames: true });
+      // Memory is given back soon enough when the process ends with the build.
+      const optimize = isOwnProcess() ? optimizeBytes : optimizeSync;
+      return optimize(binary, { ...options, sourceMap, debugNames: true });
     } finally {
       restore();
     }

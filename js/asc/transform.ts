@@ -1,6 +1,6 @@
 // `asc --transform whittle-wasm/asc`. docs/asc.md describes it.
 
-import { prepareCore, prepareCoreAhead, reserveCores } from "#host";
+import { claimProcessOfAsc, prepareCore, prepareCoreAhead, reserveCores } from "#host";
 import { optimizeBytes } from "../core.js";
 import { describeError, WhittleError } from "../error.js";
 import { LEVEL_FLAGS, parseFlags, PASS_FLAGS, REPORT_FLAGS, type Settings } from "../flags.js";
@@ -19,7 +19,7 @@ import type { AscContext, AscModule } from "./adapter.js";
 import { WhittlePipeline } from "./pipeline.js";
 
 /** The API's options, less those that asc's own flags decide. */
-export interface TransformOptions extends Omit<Options, "sourceMap" | "sourceMapUrl"> {
+export interface TransformOptions extends Omit<Options, "sourceMap" | "sourceMapUrl" | "signal"> {
   /** Receives the report and the dumps, which are then not printed. Its binary has names. */
   onResult?: (result: Result) => void;
 }
@@ -64,6 +64,7 @@ export default class WhittleTransform {
     // asc sets these on the prototype, where the next build would overwrite them.
     const { program, binaryen, baseDir, stderr, writeFile } = this as unknown as AscContext;
     this.context = { program, binaryen, baseDir, stderr, writeFile };
+    claimProcessOfAsc();
     // Compiles while asc parses. Of the releases that do not share Binaryen, some cannot wait.
     if (binaryen && program.options && levelOf(program.options)) void this.load();
   }

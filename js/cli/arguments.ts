@@ -2,52 +2,9 @@
 
 import { WhittleError } from "../error.js";
 import { type Flag, LEVEL_FLAGS, parseFlags, PASS_FLAGS, REPORT_FLAGS } from "../flags.js";
-import type { Settings } from "../flags.js";
-
-export interface Command extends Settings {
-  action: "optimize" | "help" | "version" | "list-passes";
-  input?: string;
-  output?: string;
-  inputSourceMap?: string;
-  outputSourceMap?: string;
-  /** Features that the input must not use. */
-  disabled: Set<string>;
-  quiet?: boolean;
-}
-
-const FEATURES = [
-  ...["sign-ext", "mutable-globals", "nontrapping-float-to-int", "multivalue", "reference-types"],
-  ...["bulk-memory", "bulk-memory-opt", "call-indirect-overlong", "simd", "relaxed-simd"],
-  ...["threads", "exception-handling", "tail-call", "gc", "memory64", "multimemory"],
-  "extended-const",
-];
-
-// The report tells these apart from the feature that wasm-opt counts them under.
-const FEATURE_FAMILIES: Partial<Record<string, string>> = {
-  "legacy-exceptions": "exception-handling",
-  "function-references": "gc",
-};
-
-export function isDisabled(command: Command, feature: string): boolean {
-  return command.disabled.has(FEATURE_FAMILIES[feature] ?? feature);
-}
-
-// Flags of wasm-opt that ask for something Whittle does not do, with the reason to give.
-const REFUSED = {
-  "changes what a module does; run it with wasm-opt after Whittle": [
-    ...["--asyncify", "--fpcast-emu", "--safe-heap", "--instrument-locals", "--instrument-memory"],
-    ...["--log-execution", "--denan", "--legalize-js-interface", "--i64-to-i32-lowering"],
-    ...["--signext-lowering", "--memory64-lowering", "--multi-memory-lowering", "--pass-arg"],
-    ...["--llvm-nontrapping-fptoint-lowering", "--llvm-memory-copy-fill-lowering"],
-    ...["--translate-to-exnref", "--minify-imports", "--minify-imports-and-exports"],
-  ],
-  "permits rewrites that change behaviour, and Whittle makes none": [
-    ...["--fast-math", "-ffm", "--traps-never-happen", "-tnh", "--ignore-implicit-traps", "-iit"],
-    ...["--low-memory-unused", "-lmu", "--closed-world", "-cw"],
-  ],
-  "is not possible, because Whittle validates as it reads": ["--no-validation", "-n"],
-  "is not possible, because Whittle does not rewrite DWARF; use a source map": ["--dwarfdump"],
-};
+import { addJob, addOptimizing, type Command } from "./command.js";
+import { FEATURE_FLAGS } from "./wasm-opt/features.js";
+import { WASM_OPT_FLAGS } from "./wasm-opt/flags.js";
 
 function stripFlag(names: string[], section: string, help: string): Flag<Command> {
   const apply = ({ options }: Command) => {
@@ -129,45 +86,52 @@ const GENERAL_FLAGS: Flag<Command>[] = [
   actionFlag(["-h", "--help"], "help", "Print this help"),
 ];
 
-const FEATURE_FLAGS: Flag<Command>[] = [
-  {
-    names: ["--all-features", "-all", "--detect-features"],
-    apply: (command) => (command.disabled = new Set()),
+// Their place among wasm-opt's jobs matters.
+const ORDERED_LEVEL_FLAGS = LEVEL_FLAGS.map((flag): Flag<Command> => ({
+  ...flag,
+  apply(command, value) {
+    flag.apply(command, value);
+    addOptimizing(command);
   },
-  { names: ["--mvp-features", "-mvp"], apply: (command) => (command.disabled = new Set(FEATURES)) },
-  ...FEATURES.flatMap((feature): Flag<Command>[] => [
-    { names: [`--enable-${feature}`], apply: ({ disabled }) => disabled.delete(feature) },
-    { names: [`--disable-${feature}`], apply: ({ disabled }) => disabled.add(feature) },
-  ]),
-];
-
-const REFUSED_FLAGS = Object.entries(REFUSED).flatMap(([reason, names]) =>
-  names.map((name) => ({
-    names: [name],
-    apply() {
-      throw new WhittleError("bad-option", `${name} ${reason}`);
-    },
-  })),
-);
+}));
 
 const GROUPS: Record<string, Flag<Command>[]> = {
-  Optimizing: [...LEVEL_FLAGS, CONVERGE_FLAG, ZERO_FILLED_FLAG, ...PASS_FLAGS],
+  Optimizing: [...ORDERED_LEVEL_FLAGS, CONVERGE_FLAG, ZERO_FILLED_FLAG, ...PASS_FLAGS],
   Output: OUTPUT_FLAGS,
   Reports: REPORT_FLAGS,
   General: GENERAL_FLAGS,
 };
 
-export function parseCommand(args: string[]): Command {
-  const command: Command = { action: "optimize", options: {}, disabled: new Set() };
-  const flags = [...Object.values(GROUPS).flat(), ...FEATURE_FLAGS, ...REFUSED_FLAGS];
-  const inputs = parseFlags(args, flags, command);
+/** As wasm-opt's stand-in, Whittle takes a flag that it does not know for a newer job. */
+export function parseCommand(args: string[], standsIn: boolean): Command {
+  const command: Command = {
+    action: "optimize",
+    options: standsIn ? { level: "Os" } : {},
+    quiet: standsIn,
+    standsIn,
+    disabled: new Set(),
+    steps: [],
+    forwarded: [],
+  };
+  const flags = [...Object.values(GROUPS).flat(), ...FEATURE_FLAGS, ...WASM_OPT_FLAGS];
+  const forward = (flag: string) => {
+    if (/^--(en|dis)able-/.test(flag)) command.forwarded.push(flag);
+    else addJob(command, flag);
+  };
+  const inputs = parseFlags(args, flags, command, standsIn ? forward : undefined);
   if (inputs.length > 1) {
     throw new WhittleError("bad-option", `Expected one input, but got ${inputs.join(" and ")}`);
   }
-  if (command.outputSourceMap !== undefined && command.inputSourceMap === undefined) {
+  const lacksMap = command.outputSourceMap !== undefined && command.inputSourceMap === undefined;
+  if (lacksMap && standsIn) {
+    // wasm-opt writes a map all the same.
+    command.options.sourceMap = { version: 3, sources: [], names: [], mappings: "" };
+  } else if (lacksMap) {
     throw new WhittleError("bad-option", "--output-source-map needs --input-source-map");
   }
   if (/\.was?t$/i.test(command.output ?? "")) command.options.text = true;
+  // Whittle's own -O2 and -O3 spend bytes on speed, as wasm-opt's hardly do.
+  if (standsIn && /^O[23]$/.test(command.options.level ?? "")) command.options.level = "O3s";
   return { ...command, input: inputs[0] };
 }
 
@@ -187,7 +151,8 @@ Optimizes a WebAssembly module. INPUT is a .wasm or .wat file, or - for standard
   whittle in.wasm -Oz --stats -o in.wasm
 
 ${groups.join("\n")}
-Features are detected, and the output uses none that the input lacks. wasm-opt's --enable-FEATURE
-and --all-features are accepted; --disable-FEATURE and --mvp-features refuse an input that uses one.
+wasm-opt's other flags work too. Features are detected, so only disabling one has an effect. The
+level stands in for Binaryen's optimizing passes. Jobs such as --asyncify go to the real wasm-opt.
+To use Whittle in a build that calls wasm-opt, run: with-whittle COMMAND...
 `;
 }

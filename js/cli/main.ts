@@ -1,27 +1,37 @@
 #!/usr/bin/env node
 // The `whittle` command. docs/cli.md describes it.
 
-import { expectOneRun } from "#host";
+import { claimProcess, expectOneRun } from "#host";
+import { singleThreaded } from "../core.js";
 import { describeError, WhittleError } from "../error.js";
 import { formatJson, formatMessages, printable, withCommas } from "../format.js";
-import { listPasses, optimize, type Result } from "../index.js";
-import { type Command, helpText, isDisabled, parseCommand } from "./arguments.js";
-import { read, write } from "./files.js";
+import { decodeText, readInput } from "../input.js";
+import { checkOptions } from "../options.js";
+import type { Result } from "../result.js";
+import { helpText, parseCommand } from "./arguments.js";
+import type { Command } from "./command.js";
+import { print, read, writeAll } from "./files.js";
 import { ProgressBar } from "./progress.js";
+import { optimizes, runSteps } from "./steps.js";
+import { findWasmOpt, runWasmOpt } from "./wasm-opt/real.js";
+import { STAND_IN_FLAG } from "./wasm-opt/stand-in.js";
 
 /** The build fills this in from package.json. */
 declare const WHITTLE_VERSION: string;
 
 const EXIT_REFUSED = 1;
 const EXIT_USAGE = 2;
+// The release of Binaryen whose flags Whittle knows.
+const BINARYEN_VERSION = 132;
 
 async function optimizeWithProgress(input: Uint8Array, command: Command): Promise<Result> {
   const { inputSourceMap, quiet, options } = command;
-  const sourceMap = inputSourceMap && (await read(inputSourceMap)).toString();
+  checkOptions(options);
+  const sourceMap = inputSourceMap ? decodeText(await read(inputSourceMap)) : options.sourceMap;
   const bar = new ProgressBar();
   try {
     const onProgress = quiet ? undefined : bar.update;
-    return await optimize(input, { ...options, sourceMap, onProgress });
+    return await runSteps(readInput(input), command, { ...options, sourceMap, onProgress });
   } finally {
     bar.clear();
   }
@@ -46,37 +56,62 @@ async function optimizeFile(command: Command): Promise<void> {
   const result = await optimizeWithProgress(input, command);
   const summary = summarize(input.length, result.binary.length, performance.now() - start);
 
-  const { report, sourceMap = "" } = result;
-  const disabled = report.features.find((feature) => isDisabled(command, feature));
-  if (disabled) throw new WhittleError("invalid", `${file} uses ${disabled}, which is disabled`);
-
-  if (outputSourceMap !== undefined) await write(outputSourceMap, sourceMap);
-  if (json !== undefined) await write(json, formatJson(result));
-  if (output !== undefined) await write(output, result.text ?? result.binary);
+  const outputs = [
+    { file: outputSourceMap, contents: result.sourceMap ?? "" },
+    { file: json, contents: json === undefined ? "" : formatJson(result) },
+    { file: output, contents: result.text ?? result.binary },
+  ];
+  await writeAll(outputs.flatMap(({ file, contents }) => (file ? { file, contents } : [])));
 
   const note = output === undefined ? "; nothing written, as there is no -o" : "";
   const messages = formatMessages(result, command);
   process.stderr.write(command.quiet ? messages : `${messages}${file}: ${summary}${note}\n`);
 }
 
-async function describePasses(): Promise<string> {
-  const passes = await listPasses();
+function describePasses(): string {
+  const passes = singleThreaded().listPasses();
   const width = Math.max(...passes.map(({ name }) => name.length));
   return passes.map(({ name, summary }) => `${name.padEnd(width)}  ${summary}\n`).join("");
 }
 
-async function main(): Promise<void> {
-  const command = parseCommand(process.argv.slice(2));
+function perform(command: Command): Promise<void> {
   switch (command.action) {
     case "optimize":
       return optimizeFile(command);
     case "help":
-      return write("-", helpText());
+      return print(helpText());
     case "version":
-      return write("-", `whittle version ${WHITTLE_VERSION}\n`);
+      // Builds read the third word, and ignore what is in parentheses.
+      return command.standsIn
+        ? print(`wasm-opt version ${BINARYEN_VERSION} (whittle ${WHITTLE_VERSION})\n`)
+        : print(`whittle version ${WHITTLE_VERSION}\n`);
     case "list-passes":
-      return write("-", await describePasses());
+      return print(describePasses());
   }
+}
+
+/** The real wasm-opt gets the whole of a call in which Whittle has no part. */
+async function standIn(args: string[]): Promise<void> {
+  const command = parseCommand(args, true);
+  const real = findWasmOpt();
+  if (!real) return perform(command);
+  if (command.action === "optimize" && optimizes(command)) {
+    try {
+      await perform(command);
+      return;
+    } catch (error) {
+      const isBeyondWhittle = error instanceof WhittleError && error.code === "unsupported";
+      if (!isBeyondWhittle || command.input === "-") throw error;
+      process.stderr.write(printable(`whittle: warning: ${error.message}; running ${real}\n`));
+    }
+  }
+  runWasmOpt(real, args);
+}
+
+async function main(): Promise<void> {
+  claimProcess();
+  const args = process.argv.slice(2);
+  await (args[0] === STAND_IN_FLAG ? standIn(args.slice(1)) : perform(parseCommand(args, false)));
 }
 
 main().catch((error: unknown) => {

@@ -2,18 +2,18 @@
 
 import glue, { type Bindings } from "#core";
 import { instantiate } from "../instance.js";
+import type { GrowPool } from "../threads.js";
+import { download } from "./browser-files.js";
 
-async function download(url: URL): Promise<Uint8Array> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`Could not fetch ${url.href}: status ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
-}
+export { startRunner } from "./browser-runner.js";
+
+export const canBlock = false;
 
 let core: Uint8Array | undefined;
-let threadedCore: Uint8Array | undefined;
+let assembler: WebAssembly.Module | undefined;
 
 export async function prepareCore(): Promise<void> {
-  core ??= await download(new URL("./core.wasm", import.meta.url));
+  core ??= await download("core.wasm", () => new URL("./core.wasm", import.meta.url));
 }
 
 export const prepareCoreAhead = prepareCore;
@@ -23,24 +23,27 @@ export function startCore(): Bindings {
   return instantiate(glue, core);
 }
 
+export async function prepareAssembler(): Promise<void> {
+  const locate = () => new URL("./assembler.wasm", import.meta.url);
+  assembler ??= await WebAssembly.compile(await download("assembler.wasm", locate));
+}
+
+export function compileAssembler(): WebAssembly.Module {
+  if (!assembler) throw new Error("Whittle's assembler has not loaded yet");
+  return assembler;
+}
+
 // A page has no say in how the engine compiles.
 const leaveEngineAlone: (amount?: number) => () => void = () => () => undefined;
 export const reserveCores = leaveEngineAlone;
 export const expectOneRun = leaveEngineAlone;
 export const expectHandOver = leaveEngineAlone;
+export const claimProcessOfAsc = () => undefined;
+export const isOwnProcess = () => false;
 
 export function availableThreads(): number {
   return navigator.hardwareConcurrency;
 }
 
 /** A browser starts workers only while this thread is idle. */
-export const startThreadsNow: (threads: number) => Bindings | undefined = () => undefined;
-
-export async function startThreads(threads: number): Promise<Bindings | undefined> {
-  if (!crossOriginIsolated) return undefined;
-  threadedCore ??= await download(new URL("./core-threads.wasm", import.meta.url));
-  const { default: threadedGlue } = await import("#core-threads");
-  const bindings = instantiate(threadedGlue, threadedCore, threads - 1);
-  await bindings.pthreadPoolReady;
-  return bindings;
-}
+export const growPoolNow: GrowPool<Bindings | undefined> = () => undefined;

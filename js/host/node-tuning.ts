@@ -1,27 +1,39 @@
-// V8's flags, set only while Whittle compiles or runs its core, so that the process's other modules
-// are compiled as usual.
+// V8's flags. They belong to whoever owns the process, so they are changed only in Whittle's command
+// line and in asc's.
 
+import fs from "node:fs";
 import os from "node:os";
 import v8 from "node:v8";
 
 type Setting = readonly [tuned: string, usual: string];
 
-// Flags cannot be read, so they are changed only in releases whose usual values have been checked:
-// those of Node 20, 22, 24 and 26.
-const USUAL_BUDGETS: Partial<Record<string, number>> = {
-  "11.3": 1_800_000,
-  "12.4": 13_000_000,
-  "13.6": 13_000_000,
-  "14.6": 13_000_000,
-};
-const usualBudget = USUAL_BUDGETS[process.versions.v8.split(".", 2).join(".")];
-const knowsUsualValues =
-  usualBudget !== undefined && !process.execArgv.some((flag) => flag.includes("wasm"));
+// Flags cannot be read, so the usual values below are those of one release: Node 20's. They gain
+// nothing on Node 26. Bun and Deno report a version of V8 too.
+const isTunable =
+  process.versions.v8.startsWith("11.3.") && !process.versions.bun && !process.versions.deno;
+// asc starts itself again with the first. Any other may be a flag of V8's, or a script that sets one.
+const HARMLESS_FLAGS = ["--enable-source-maps", "--no-warnings"];
+const ASC_SCRIPT = /assemblyscript[^\\/]*[\\/]bin[\\/]asc(\.js)?$/;
+
+let ownsProcess = false;
+
+export const isOwnProcess = () => ownsProcess;
+
+export function claimProcess(): void {
+  ownsProcess = true;
+}
+
+/** Claims the process if it is asc's command line, and not a program that calls asc's API. */
+export function claimProcessOfAsc(): void {
+  const script = process.argv[1] ?? "";
+  const isNamedAsc = /[\\/]asc(\.js)?$/.test(script) && fs.existsSync(script);
+  if (isNamedAsc && ASC_SCRIPT.test(fs.realpathSync(script))) claimProcess();
+}
 
 // By default so much of the core goes to the optimizing compiler that compiling costs more than the run.
 export const OPTIMIZE_ONLY_HOT_CODE: Setting = [
   "--wasm-tiering-budget=20000000",
-  `--wasm-tiering-budget=${String(usualBudget)}`,
+  "--wasm-tiering-budget=1800000",
 ];
 
 // Otherwise each function is compiled at its first call, on the thread that waits for it.
@@ -48,7 +60,8 @@ export function compileOnSpareCores(busyCores: number): Setting {
 
 /** Applies the settings, and returns a function that undoes them. */
 export function tuneEngine(...settings: Setting[]): () => void {
-  if (!knowsUsualValues) return () => undefined;
+  const hasOwnFlags = process.execArgv.some((flag) => !HARMLESS_FLAGS.includes(flag));
+  if (!ownsProcess || !isTunable || hasOwnFlags) return () => undefined;
   const apply = (side: 0 | 1) => {
     for (const setting of settings) v8.setFlagsFromString(setting[side]);
   };

@@ -1,21 +1,31 @@
 // The part of the web's Worker that Emscripten's glue uses. The build injects it into Node bundles.
 
-import path from "node:path";
+import { spawnWorker, WORKER_START_MS } from "./node-spawn.js";
+
+export const THREAD_STATE = { starting: 0, loaded: 1, ended: 2 };
+
+export interface ThreadData {
+  name: string;
+  /** One THREAD_STATE, in shared memory. */
+  state: Int32Array;
+}
 
 export class Worker {
   onmessage?: (event: { data: unknown }) => void;
+  private readonly state = new Int32Array(new SharedArrayBuffer(4));
   private readonly thread;
 
   constructor(_url: URL, { name }: { name: string }) {
-    // Loaded here, because most runs start no thread.
-    // eslint-disable-next-line @typescript-eslint/no-require-imports
-    const threads = require("node:worker_threads") as typeof import("node:worker_threads");
-    const script = path.join(__dirname, "thread.cjs");
-    this.thread = new threads.Worker(script, { workerData: name, execArgv: [] });
+    const workerData: ThreadData = { name, state: this.state };
+    this.thread = spawnWorker("thread.cjs", { workerData });
     this.thread.on("message", (data: unknown) => this.onmessage?.({ data }));
-    // The thread that waits for this one learns of a crash through shared memory, and reports it.
-    this.thread.on("error", () => undefined);
+    // Listening made it keep the process alive again.
     this.thread.unref();
+  }
+
+  waitUntilLoaded(): boolean {
+    Atomics.wait(this.state, 0, THREAD_STATE.starting, WORKER_START_MS);
+    return Atomics.load(this.state, 0) === THREAD_STATE.loaded;
   }
 
   postMessage(message: unknown): void {

@@ -5,7 +5,8 @@ import os from "node:os";
 import path from "node:path";
 import glue, { type Bindings } from "#core";
 import threadedGlue from "#core-threads";
-import { instantiate } from "../instance.js";
+import { missingFile } from "../error.js";
+import { addWorkers, instantiate } from "../instance.js";
 import {
   COMPILE_EAGERLY,
   compileOnSpareCores,
@@ -14,10 +15,24 @@ import {
   OPTIMIZE_ONLY_HOT_CODE,
   tuneEngine,
 } from "./node-tuning.js";
+import { mayStartWorker } from "./node-spawn.js";
+import type { Worker } from "./node-worker.js";
+
+export { startRunner } from "./node-runner.js";
+export { claimProcess, claimProcessOfAsc, isOwnProcess } from "./node-tuning.js";
+
+/** Whether a thread may wait for a worker without returning to its event loop. */
+export const canBlock = true as boolean;
 
 const LONG_RUN_BYTES = 4_000_000;
 
-const read = (name: string) => fs.readFileSync(path.join(__dirname, name));
+function read(name: string): Uint8Array<ArrayBuffer> {
+  try {
+    return fs.readFileSync(path.join(__dirname, name));
+  } catch (cause) {
+    throw missingFile(name, __dirname, cause);
+  }
+}
 
 // While a compiled module lives, V8 reuses its code for the glue, which starts from the same bytes.
 const compiled = new Map<string, WebAssembly.Module>();
@@ -52,6 +67,14 @@ export function startCore(): Bindings {
   return instantiate(glue, compiledBytes("core.wasm"));
 }
 
+export const prepareAssembler = prepareCore;
+
+let assembler: WebAssembly.Module | undefined;
+
+export function compileAssembler(): WebAssembly.Module {
+  return (assembler ??= new WebAssembly.Module(read("assembler.wasm")));
+}
+
 /** Keeps the engine's own threads out of the way of a run, until the result is called. */
 export function reserveCores(threads: number): () => void {
   return tuneEngine(compileOnSpareCores(threads));
@@ -71,11 +94,18 @@ export function availableThreads(): number {
   return os.availableParallelism();
 }
 
-/** Node starts workers without help from this thread, so they join a run that is under way. */
-export function startThreadsNow(threads: number): Bindings | undefined {
-  return instantiate(threadedGlue, compiledBytes("core-threads.wasm"), threads - 1);
-}
-
-export function startThreads(threads: number): Promise<Bindings | undefined> {
-  return Promise.resolve(startThreadsNow(threads));
+/** A run would wait for ever for a thread that never starts, so this first waits for each. */
+export function growPoolNow(existing: Bindings | undefined, added: number): Bindings | undefined {
+  let bindings = existing;
+  try {
+    if (mayStartWorker("thread.cjs")) {
+      bindings ??= instantiate(threadedGlue, compiledBytes("core-threads.wasm"));
+      const started = addWorkers(bindings, added);
+      if (started.every(({ worker }) => (worker as Worker).waitUntilLoaded())) return bindings;
+    }
+  } catch {
+    // The host forbids workers or shared memory, or has no room for them.
+  }
+  bindings?.PThread?.terminateAllThreads();
+  return undefined;
 }

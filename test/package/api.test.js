@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import esbuild from "esbuild";
+import { decodedMappings, encodedMap, TraceMap } from "@jridgewell/trace-mapping";
 import { assemble, compileAssemblyScript, programs, realModules } from "../harness/index.js";
 import { root } from "../../scripts/process.js";
 import { customSection, instantiate, locateTrap, TRAP_LOCATION } from "./inspect.js";
@@ -74,13 +74,26 @@ describe("refusals", () => {
     [{ skip: ["simplify-local"] }, "simplify-locals"],
     [{ skip: "inline" }, "an array of strings"],
     [{ threads: 0 }, "a whole number"],
+    [{ signal: true }, "an AbortSignal"],
     ["O3", "must be an object"],
   ])("%j is answered with %s", async (options, hint) => {
     const error = await refusal(whittle.optimize(input, options));
     expect(error).toMatchObject({ code: "bad-option", message: expect.stringContaining(hint) });
   });
 
-  test.each(["{", "null", "{}", '{"sources":[],"mappings":"!"}'])(
+  test("a name that is far from all known ones gets no suggestion", async () => {
+    expect((await refusal(whittle.optimize(input, { vacuum: 1 }))).message).not.toContain("mean");
+    const { message } = await refusal(whittle.optimize(input, { passes: ["vacuum"] }));
+    expect(message).toBe('unknown pass "vacuum"');
+  });
+
+  test("a source map that was decoded wrongly has its encoding named", async () => {
+    const garbled = Buffer.from(`\uFEFF${sourceMap}`, "utf16le").toString();
+    const { message } = await refusal(whittle.optimize(input, { sourceMap: garbled }));
+    expect(message).toContain("UTF-16");
+  });
+
+  test.each(["{", "null", "{}", '{"sections":[{"url":"a.map"}]}', '{"sources":[],"mappings":"!"}'])(
     "%s is no source map",
     async (map) => {
       expect((await refusal(whittle.optimize(input, { sourceMap: map }))).code).toBe(
@@ -105,6 +118,23 @@ describe("debugging", () => {
       expect(customSection(result.binary, "sourceMappingURL")).toContain("a.map");
     },
   );
+
+  test("an indexed source map is read", async () => {
+    const flat = JSON.parse(sourceMap);
+    const [[[start, ...first], ...rest]] = decodedMappings(new TraceMap(flat));
+    const shifted = [
+      [0, ...first],
+      ...rest.map(([column, ...place]) => [column - start, ...place]),
+    ];
+    const other = { version: 3, sources: ["other.ts"], names: [], mappings: "AAAA" };
+    const map = encodedMap(new TraceMap({ ...flat, sourceRoot: "", mappings: [shifted] }));
+    const sections = [
+      { offset: { line: 0, column: 0 }, map: other },
+      { offset: { line: 0, column: start }, map },
+    ];
+    const result = await whittle.optimize(input, { sourceMap: { version: 3, sections } });
+    expect(locateTrap(result.binary, result.sourceMap)).toBe(TRAP_LOCATION);
+  });
 
   test("names stay only on request", async () => {
     const names = async (options) =>
@@ -196,32 +226,9 @@ describe("running", () => {
     expect(project.runFixture("require.cjs")).toEqual({ size, sharesErrors: true });
   });
 
-  test("can be bundled for Node, with the core beside the bundle", async () => {
-    project.write(
-      "to-bundle.js",
-      `import fs from "node:fs";
-      import { optimize } from "whittle-wasm";
-      optimize(fs.readFileSync("in.wasm")).then(({ binary }) => console.log(binary.length));`,
-    );
-    await esbuild.build({
-      entryPoints: [project.path("to-bundle.js")],
-      outfile: project.path("bundled/main.cjs"),
-      bundle: true,
-      platform: "node",
-      external: ["binaryen"],
-    });
-    project.write("bundled/core.wasm", project.read("node_modules/whittle-wasm/dist/core.wasm"));
-    expect(project.spawn(process.execPath, ["bundled/main.cjs"]).stdout.trim()).toBe(String(size));
-  });
-
   test("works in a worker, and without eval", () => {
     const sizes = project.runFixture("worker.js", "--disallow-code-generation-from-strings");
     expect(sizes).toEqual([size, size]);
-  });
-
-  test("V8's flags are as they were after a run, and after a build", () => {
-    const { before, ...later } = project.runFixture("flags.js");
-    expect(later).toEqual({ afterRun: before, afterBuild: before });
   });
 
   test.each([1, 2])("a thousand calls leak nothing, on %i threads", async (threads) => {

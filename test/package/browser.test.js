@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import fs from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { root } from "../../scripts/process.js";
 import { chromiumPath, ISOLATION_HEADERS, launchBrowser, withServer } from "../harness/browser.js";
@@ -10,7 +11,7 @@ import { fixture, usePackedProject } from "./project.js";
 
 const VITE = `${root}node_modules/vite/bin/vite.js`;
 const NO_EVAL = { "Content-Security-Policy": "default-src 'self' 'wasm-unsafe-eval'" };
-const PAGES = ["api", "asc"];
+const PAGES = ["api", "asc", "sizes"];
 
 (chromiumPath || process.env.CI ? describe : describe.skip)("in Chromium", () => {
   const project = usePackedProject();
@@ -21,7 +22,13 @@ const PAGES = ["api", "asc"];
     size = (await optimize(binary)).binary.length;
     project.write("public/in.wasm", binary);
     project.write("public/main.txt", fixture("main.ts"));
-    for (const name of ["api-page.js", "api-worker.js", "sizes.js", "asc-page.js"]) {
+    for (const name of [
+      "api-page.js",
+      "api-worker.js",
+      "sizes.js",
+      "sizes-page.js",
+      "asc-page.js",
+    ]) {
       project.write(name, fixture(name));
     }
     for (const page of PAGES) {
@@ -48,16 +55,34 @@ const PAGES = ["api", "asc"];
   const visitBuilt = (page, headers) =>
     withServer(project.path("dist"), headers, (url) => visit(`${url}/${page}.html`));
 
-  test("a Vite build runs in a page and a worker, without unsafe-eval or Binaryen", async () => {
+  test("a Vite build runs in a page and a worker, without unsafe-eval or the assembler", async () => {
     const { outcome, requested } = await visitBuilt("api", NO_EVAL);
     expect(outcome).toEqual([size, size, size, size]);
-    expect(requested).not.toMatch(/core-threads|binaryen/);
+    expect(requested).not.toMatch(/core-threads.*wasm|assembler/);
   });
 
   test("an isolated page uses threads", async () => {
     const { outcome, requested } = await visitBuilt("api", { ...NO_EVAL, ...ISOLATION_HEADERS });
     expect(outcome).toEqual([size, size, size, size]);
-    expect(requested).toContain("core-threads");
+    expect(requested).toMatch(/core-threads[^,]*\.js/);
+  });
+
+  test("a page that may start no workers goes on with one thread", async () => {
+    const headers = { ...ISOLATION_HEADERS, "Content-Security-Policy": "worker-src 'none'" };
+    expect((await visitBuilt("sizes", headers)).outcome).toEqual([size, size]);
+  });
+
+  test("a worker that may start no threads goes on with one", async () => {
+    const assets = fs.readdirSync(project.path("dist/assets"));
+    const script = project.path(
+      `dist/assets/${assets.find((name) => /^core-thr.*js$/.test(name))}`,
+    );
+    fs.renameSync(script, `${script}.hidden`);
+    try {
+      expect((await visitBuilt("sizes", ISOLATION_HEADERS)).outcome).toEqual([size, size]);
+    } finally {
+      fs.renameSync(`${script}.hidden`, script);
+    }
   });
 
   test("text input and the asc transform work", async () => {

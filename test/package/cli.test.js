@@ -64,16 +64,19 @@ describe("wasm-opt's spellings", () => {
     expect(producers("--strip-producers")).toBeUndefined();
   });
 
-  test("a trap maps to its line", () => {
-    const binary = optimized("mapped.wasm -O3 -ism in.map -osm out.map -osu out.map -o out.wasm");
+  test.each(["utf8", "utf16le"])("a trap maps to its line, by a map in %s", (encoding) => {
+    project.write("saved.map", Buffer.from(`\uFEFF${project.read("in.map")}`, encoding));
+    const binary = optimized(
+      "mapped.wasm -O3 -ism saved.map -osm out.map -osu out.map -o out.wasm",
+    );
     expect(locateTrap(binary, project.read("out.map").toString())).toBe(TRAP_LOCATION);
     expect(customSection(binary, "sourceMappingURL")).toContain("out.map");
   });
 });
 
 test.each([
-  ["in.wasm --asyncify", 2, "run it with wasm-opt"],
-  ["in.wasm --fast-math", 2, "Whittle makes none"],
+  ["in.wasm --asyncfy", 2, 'Did you mean "--asyncify"?'],
+  ["in.wasm --polish", 2, 'Unknown flag "--polish"\n'],
   ["in.wasm --stat", 2, 'Did you mean "--stats"?'],
   ["in.wasm --skip nothing", 2, "nothing"],
   ["in.wasm --threads many", 2, "a whole number"],
@@ -113,6 +116,50 @@ describe("files and pipes", () => {
     expect(project.read("place/real.wasm")).toEqual(optimized("in.wasm -o out.wasm"));
     expect(fs.statSync(project.path("place/real.wasm")).mode & 0o777).toBe(0o750);
     expect(fs.readdirSync(project.path("place"))).toEqual(["link.wasm", "real.wasm"]);
+  });
+
+  test.each([
+    ["/dev/stdout", ">>"],
+    ["/dev/stderr", "2>>"],
+    ["/dev/fd/3", "3>>"],
+  ])("%s adds to a redirected log", (stream, redirection) => {
+    project.write("log", "before\n");
+    const line = `{ ${BIN} in.wasm -q --json ${stream}; echo after >> ${stream}; } ${redirection} log`;
+    expect(project.spawn("bash", ["-c", line]).status).toBe(0);
+    expect(project.read("log").toString()).toMatch(/^before\n\{"runtime".*\nafter\n$/);
+  });
+
+  test("a dangling link stays a link, and its target is made", () => {
+    project.link("../made.wasm", "dangling/link.wasm");
+    expect(whittle("in.wasm -o dangling/link.wasm").status).toBe(0);
+    expect(fs.readlinkSync(project.path("dangling/link.wasm"))).toBe("../made.wasm");
+    expect(instantiate(project.read("made.wasm")).average(10)).toBe(10);
+  });
+
+  test("a read-only file is refused, and no other output is written", () => {
+    project.write("locked.wasm", "old");
+    fs.chmodSync(project.path("locked.wasm"), 0o444);
+    const { status, stderr } = whittle("in.wasm --json locked.json -o locked.wasm");
+    expect(stderr).toBe("whittle: Cannot write locked.wasm: the file is read-only\n");
+    expect(status).toBe(1);
+    expect(project.read("locked.wasm").toString()).toBe("old");
+    expect(project.exists("locked.json")).toBe(false);
+  });
+
+  test.each(["SIGINT", "SIGTERM"])("%s during the write leaves no temporary file", (signal) => {
+    const preload = `const fs = require("fs"), { renameSync } = fs;
+      fs.renameSync = (...names) => { process.kill(process.pid, "${signal}"); renameSync(...names); };`;
+    project.write("interrupt.cjs", preload);
+    const args = [
+      "-r",
+      "./interrupt.cjs",
+      BIN,
+      "in.wasm",
+      "-o",
+      project.create(`${signal}/a.wasm`),
+    ];
+    expect(project.spawn(process.execPath, args).signal).toBe(signal);
+    expect(fs.readdirSync(project.path(signal))).toEqual(["a.wasm"]);
   });
 
   test("text output reads back", () => {

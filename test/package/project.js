@@ -7,7 +7,7 @@ import { root } from "../../scripts/process.js";
 import { outputOf, spawn, temporaryFolder } from "../harness/processes.js";
 
 // Linked from the checkout, as installing them for each test file would take minutes.
-const LINKED = ["assemblyscript", "binaryen", "json-as", "xjb-as", "@assemblyscript/wasi-shim"];
+const LINKED = ["assemblyscript", "json-as", "xjb-as", "@assemblyscript/wasi-shim"];
 
 export const fixture = (name) =>
   fs.readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
@@ -16,7 +16,7 @@ function install(project) {
   const packing = ["pack", "--ignore-scripts", "--silent", "--pack-destination", project.folder];
   const tarball = outputOf("npm", packing).trim();
   project.write("package.json", '{ "type": "module" }');
-  outputOf("npm", ["install", "--offline", "--legacy-peer-deps", `./${tarball}`], {
+  outputOf("npm", ["install", "--offline", `./${tarball}`], {
     cwd: project.folder,
   });
 

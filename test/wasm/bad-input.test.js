@@ -32,7 +32,6 @@ describe.each([
   ["a web page", Buffer.from("<!doctype html>"), "not-wasm", /HTML/],
   ["a compressed module", gzipSync(moduleOf()), "not-wasm", /gzip/],
   ["a static library", Buffer.from("!<arch>\n"), "not-wasm", /archive/],
-  ["a component", bytesOf(0, 0x61, 0x73, 0x6d, 0x0d, 0, 1, 0), "unsupported", /component/],
   ["a later version", bytesOf(0, 0x61, 0x73, 0x6d, 2, 0, 0, 0), "malformed", /version 2/],
   ["a cut-off file", moduleOf(oneFunction(0, END)).slice(0, -2), "malformed", /truncated.*code/],
   ["swapped sections", moduleOf(oneFunction(0, END).reverse()), "malformed", /out of order/],

@@ -94,12 +94,10 @@ async function readText(text: Bytes): Promise<InputModule> {
 
 const assemble = (text: Bytes) => readText(text).catch(rethrowWithPlace);
 
-/** Binaryen's messages hold their place as `line:column:`. */
-function textProblem(source: string, { message }: WhittleError): Problem {
-  const [, line, column] = /(\d+):(\d+):/.exec(message) ?? [];
+function textProblem(source: string, { message, line, column = 1 }: WhittleError): Problem {
   if (line === undefined) return { severity: "error", message };
-  const linesAbove = source.split("\n", Number(line) - 1);
-  const from = linesAbove.reduce((sum, { length }) => sum + length + 1, Number(column));
+  const linesAbove = source.split("\n", line - 1);
+  const from = linesAbove.reduce((sum, { length }) => sum + length + 1, column - 1);
   return { severity: "error", message, range: { from, to: from + 1 } };
 }
 

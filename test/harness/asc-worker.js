@@ -23,8 +23,8 @@ function runAsc(args, io) {
 
 const stockLibrary = { ...asc.libraryFiles };
 
-async function build({ baseDir, args, sources = {}, library }) {
-  Object.assign(asc.libraryFiles, stockLibrary, library);
+async function build({ baseDir, args, sources = {}, libraryFiles }) {
+  Object.assign(asc.libraryFiles, stockLibrary, libraryFiles);
   const files = {};
   const [stdout, stderr] = [asc.createMemoryStream(), asc.createMemoryStream()];
   const error = await runAsc([...args, "--baseDir", baseDir], {

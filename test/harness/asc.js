@@ -57,16 +57,16 @@ let queue = Promise.resolve();
 
 /**
  * Runs `asc ...args -o main.wasm`, uncached. `sources` maps paths under `baseDir` to text that
- * stands in for files, and `library` does so for those of asc's library, such as "rt/itcms". Nothing is written to disk.
+ * stands in for files, and `libraryFiles` does so for those of asc's library, such as "rt/itcms". Nothing is written to disk.
  *
  * @returns {Promise<{files: object, stdout: string, stderr: string, error?: string}>}
  */
-export function runAsc({ args, sources, library, release = RELEASES[0], baseDir = root }) {
+export function runAsc({ args, sources, libraryFiles, release = RELEASES[0], baseDir = root }) {
   const output = [isLegacy(release) ? "--binaryFile" : "--outFile", "main.wasm"];
   return (queue = queue.then(async () => {
     const worker = compilerFor(release);
     worker.ref();
-    worker.postMessage({ args: [...args, ...output], sources, library, baseDir });
+    worker.postMessage({ args: [...args, ...output], sources, libraryFiles, baseDir });
     const reply = await new Promise((resolve) => {
       // asc answers a crash with process.exit.
       const onExit = () => resolve({ error: `asc ${release} crashed` });
@@ -105,7 +105,7 @@ function readSources(file, sources = new Map()) {
  * @returns {Promise<{binary: Uint8Array, sourceMap?: string}>} The map needs "--sourceMap".
  */
 export async function compileAssemblyScript(request) {
-  const { source, file, library, release = RELEASES[0], flags = [], stock = false } = request;
+  const { source, file, libraryFiles, release = RELEASES[0], flags = [], stock = false } = request;
   const hints = stock || flags.some((flag) => flag.startsWith("-O")) ? [] : ["-O3"];
   const entry = file ? path.relative(root, file) : "main.ts";
   const allFlags = [...hints, ...flags];
@@ -113,13 +113,26 @@ export async function compileAssemblyScript(request) {
   const compile = async () => {
     const args = [entry, ...allFlags, ...(stock ? [] : ["--transform", CAPTURE])];
     const sources = file ? {} : { [entry]: source };
-    const { files, captured, error, stderr } = await runAsc({ args, sources, library, release });
+    const { files, captured, error, stderr } = await runAsc({
+      args,
+      sources,
+      libraryFiles,
+      release,
+    });
     if (error && !captured) throw new Error(`${error}\n${stderr}`);
     return captured ?? { binary: files["main.wasm"], sourceMap: files["main.wasm.map"] };
   };
   const texts = file ? [...readSources(path.resolve(file)).values()] : [source];
   const portableFlags = allFlags.map((flag) => flag.replace(root, ""));
-  const key = ["asc", release, entry, texts, portableFlags, stock, ...(library ? [library] : [])];
+  const key = [
+    "asc",
+    release,
+    entry,
+    texts,
+    portableFlags,
+    stock,
+    ...(libraryFiles ? [libraryFiles] : []),
+  ];
   const { binary, sourceMap } = await cached(key, compile);
   return { binary: new Uint8Array(binary), sourceMap };
 }

@@ -65,7 +65,7 @@ async function expectGeneralPasses(request, changedFunction) {
 
 describe("a changed runtime gets the general passes and a warning", () => {
   test("when collections can be held back", async () => {
-    const library = patched("rt/itcms", [
+    const libraryFiles = patched("rt/itcms", [
       ["if (total >= threshold)", "if (total >= threshold && !held)"],
       ["function initLazy", "let held = false; export function hold(): void { held = true; }\n$&"],
     ]);
@@ -80,7 +80,10 @@ describe("a changed runtime gets the general passes and a warning", () => {
         for (let i = 0; i < count; i++) lost += i32(load<Cell>(table + (i << 2)).value != i);
         return lost;
       }`;
-    const { countLost } = await expectGeneralPasses({ source: holding, library }, "itcms/__new");
+    const { countLost } = await expectGeneralPasses(
+      { source: holding, libraryFiles },
+      "itcms/__new",
+    );
     expect(countLost(50_000)).toBe(0);
   });
 
@@ -124,7 +127,7 @@ describe("a changed runtime gets the general passes and a warning", () => {
       [["object.gcInfo = 0", "object.gcInfo = 1"]],
     ],
   ])("when %s", async (_, changedFunction, runtime, file, edits) => {
-    const request = { source, library: patched(file, edits), flags: ["--runtime", runtime] };
+    const request = { source, libraryFiles: patched(file, edits), flags: ["--runtime", runtime] };
     expect((await expectGeneralPasses(request, changedFunction)).run(20_000)).toBe(20_000);
   });
 

@@ -130,6 +130,8 @@ export function files(useTab) {
   step("refuses bad files, and keeps the editor's text", async (tab) => {
     await tab.drop("cut.wasm", [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1]);
     await tab.see(/^cut\.wasm: .*at byte \d+/);
+    await tab.drop("typo.wat", "(module\r\n  (func i32.nonsense))");
+    await tab.see(/^typo\.wat: .*at line 2, column 9/);
     await tab.drop("notes.txt", "hello");
     await tab.see(/^notes\.txt: .*WebAssembly/);
     await tab.press("Back to the editor");

@@ -1,4 +1,4 @@
-// The worker that turns text into modules. It alone loads asc and Binaryen.
+// The worker that turns text into modules. It alone loads asc and the assembler.
 
 import type { APIOptions, DiagnosticMessage } from "assemblyscript/asc";
 import { expose } from "comlink";
@@ -106,7 +106,7 @@ async function compileText(source: string): Promise<Compiled> {
     return { module: await readText(new TextEncoder().encode(source)), problems: [] };
   } catch (error) {
     // A failed download is no fault of the text.
-    if (!(error instanceof WhittleError)) throw error;
+    if (!(error instanceof WhittleError) || error.code === "missing-file") throw error;
     return { problems: [textProblem(source, error)] };
   }
 }

@@ -10,6 +10,8 @@ namespace {
 void adoptModel(Program& program, RuntimeModel model) {
   program.runtime = std::make_shared<Runtime>(Runtime{std::move(model)});
   program.runtimeName = program.runtime->name;
+  const RuntimeKind kind = program.runtime->kind;
+  program.tracksReferences = kind == RuntimeKind::Incremental || kind == RuntimeKind::Counted;
 }
 
 void recognizeTracingWith(Program& program, Trust trust) {

@@ -7,6 +7,7 @@
 // Linear, apart from finding common dominators.
 
 #include "lower/stages.h"
+#include "ssa/ssa.h"
 #include "ssa/users.h"
 #include "support/bit_set.h"
 #include "wasm/binary.h"
@@ -49,6 +50,8 @@ class Repeater {
     // A call may be slow or have several results, and a Result cannot leave its source.
     if (isCall(op) || op == Op::Result || fn_.type(inst) == Type::Void) return false;
     if (!fn_.effects(inst).empty()) return false;
+    if (fn_.module().functions[fn_.index()].keepsSpeed && !isCheapToSpeculate(fn_, inst))
+      return false;
     u32 bytes = encodedSize(fn_.instr(inst));
     for (const Value operand : fn_.operands(inst)) {
       const bool isConstant = !fn_.blockOf(operand);

@@ -16,10 +16,12 @@ void foldBranches(Function& fn, Context& context);
 void propagateConstants(Function& fn, Context& context);
 void simplifyArithmetic(Function& fn, Context& context);
 void numberValues(Function& fn, Context& context);
-void inlineCalls(Function& fn, Context& context);
+void reassociate(Function& fn, Context& context);
+void convertBranches(Function& fn, Context& context);
 
 // A whole-module pass finds fresh summaries.
 
+void foldStart(Program& program, const CallGraph& graph);
 void foldGlobals(Program& program, const CallGraph& graph);
 void resolveCalls(Program& program, const CallGraph& graph);
 void trimSignatures(Program& program, const CallGraph& graph);

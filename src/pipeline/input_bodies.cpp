@@ -59,7 +59,7 @@ std::optional<Rival> InputBodies::takeRival(const Program& program, const Functi
   Rival rival{.allowedLocals = kFreeLocals + kLocalsPerInputLocal * input.localCount()};
   if (!isOverBudget && lowered.code.locals.size() <= rival.allowedLocals) {
     if (lowered.code.instrs.size() <= input.instrCount()) return {};
-    if (!favorsSize(program.goal)) {
+    if (!favorsSize(program.goal) || lowered.keepsSpeed) {
       rival.allowedBytes = bytesAllowedForSpeed(fn, lowered.inputBytes);
       if (encodedSize(program.module, lowered) <= rival.allowedBytes) return {};
     }

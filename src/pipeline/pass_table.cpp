@@ -6,10 +6,12 @@
 #include "assemblyscript/counting/counting.h"
 #include "assemblyscript/tracing.h"
 #include "passes/cold/passes.h"
+#include "passes/inlining/passes.h"
 #include "passes/loops/passes.h"
 #include "passes/memory/passes.h"
 #include "passes/passes.h"
 #include "passes/ranges/passes.h"
+#include "passes/switches/passes.h"
 #include "ssa/ssa.h"
 #include "stack/passes.h"
 
@@ -63,7 +65,13 @@ constexpr Pass kPasses[] = {
     {"propagate-constants", propagateConstants, "Finds constants through branches and loops"},
     {"simplify-arithmetic", simplifyArithmetic, "Folds constants and applies identities, to branches too"},
     {"number-values", numberValues, "Reuses values that were already computed"},
+    {"reassociate", reassociate, "Regroups sums to merge their constants and shorten their latency"},
+    {"convert-branches", convertBranches, "Turns branches that choose between two integers into selects"},
     {"inline", inlineCalls, "Inlines calls, bottom-up", {.readsCallees = true}},
+    {"inline-guards", inlineGuards, "Copies a function's test for an early return to its callers", {.readsCallees = true}},
+    {"inline-shrinking", inlineShrinkingCalls, "Inlines the runtime's functions where that saves bytes", {.readsCallees = true}},
+    {"inline-hottest", inlineHottestCalls, "Spends a share of the module's size on its hottest calls"},
+    {"fold-start", foldStart, "Moves the start function's first constants into global initializers"},
     {"fold-globals", foldGlobals, "Makes unchanging globals constant and stops writing unread ones"},
     {"resolve-calls", resolveCalls, "Makes calls through constant tables and references direct"},
     {"trim-signatures", trimSignatures, "Removes constant and unused arguments and results"},
@@ -73,8 +81,14 @@ constexpr Pass kPasses[] = {
     {"remove-dead-stores", removeDeadStores, "Removes stores that are overwritten unseen"},
     {"propagate-ranges", propagateRanges, "Removes the checks and masks that ranges make needless"},
     {"thread-jumps", threadJumps, "Sends edges past the branches that they decide"},
+    {"form-switches", formSwitches, "Turns chains of comparisons into tables, searches and bit tests"},
     {"hoist-invariants", hoistInvariants, "Moves what never changes out of loops"},
     {"peel-loops", peelLoops, "Copies the first turn of a loop, so that later turns reuse its loads"},
+    {"unroll-loops", unrollLoops, "Copies the body of a short loop once for each of its iterations"},
+    {"rotate-loops", rotateLoops, "Moves the test of a loop to its bottom"},
+    {"keep-in-locals", keepInLocals, "Keeps globals and fields in locals through loops"},
+    {"loop-tail-calls", loopTailCalls, "Turns tail recursion into loops"},
+    {"split-long-calls", splitLongCalls, "Lets the main loop of an entry point reach optimized code"},
     {"split-slow-paths", splitSlowPaths, "Moves the slow paths of short functions into new functions"},
     {"merge-failures", mergeFailures, "Lets checks that fail alike share one block"},
     {"outline-failures", outlineFailures, "Moves failures that functions share into new functions"},
@@ -121,6 +135,8 @@ constexpr Pass kPasses[] = {
     {"split-allocations", splitAllocations, "Stores an allocation's roots only when its region is full",
         {.needs = Regions | RootLists}},
     {"shorten-copies", shortenCopies, "Copies a few bytes with loads and stores", {.needs = TracingRuntime}},
+    {"inline-bump-allocation", inlineBumpAllocation, "Inlines the stub runtime's allocation in hot code",
+        {.needs = ExposedRuntimeState}},
 
     // AssemblyScript: reference counting
     {"recognize-counting", recognizeCounting, "Recognises the reference-counting runtime",

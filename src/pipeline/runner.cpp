@@ -14,12 +14,23 @@
 namespace whittle {
 namespace {
 
+// asc names a function after the path of its file, as in `assembly/index/run`. A wrong guess only
+// changes how much is inlined.
+bool isFromAssemblyScript(const Module& module) {
+  const auto paths = std::ranges::count_if(module.functions, [](const Entity& function) {
+    return !function.import && function.name.contains('/');
+  });
+  return 2 * paths >= std::ssize(module.functions) - module.importCountOf(ExternalKind::Function) &&
+         paths > 0;
+}
+
 class Runner {
  public:
   Runner(Module& module, const Options& options, Workers& workers, Observer& observer)
       : module_(module),
         options_(options),
         goal_(goalOf(options.level)),
+        isFromAssemblyScript_(isFromAssemblyScript(module)),
         workers_(workers),
         observer_(observer) {
     findings_.notes.resize(module.functions.size() + 1);
@@ -154,6 +165,7 @@ class Runner {
     program_->keepAllocator = options_.keepAllocator;
     program_->explains = options_.stats;
     if (options_.stats) ownCode_.emplace(module_, options_.librarySources);
+    program_->awaitsInlining = isFromAssemblyScript_;
     program_->bodies.resize(functionCount());
     program_->summaries.resize(functionCount());
     program_->directives.resize(functionCount());
@@ -257,6 +269,8 @@ class Runner {
     Function& fn = *bodyOf(function);
     Code& code = module_.functions[function].code;
     if (hasLiveCode(function)) {
+      module_.functions[function].keepsSpeed =
+          program_->awaitsInlining && program_->summaries[function].heat > kRare;
       Context context(*program_, fn);
       removeDeadCode(fn, context);
       code = lower(fn, context);
@@ -287,6 +301,7 @@ class Runner {
   Module& module_;
   const Options& options_;
   Goal goal_;
+  bool isFromAssemblyScript_;
   Workers& workers_;
   Observer& observer_;
   const Pass& renumbering_ = findPass("renumber");

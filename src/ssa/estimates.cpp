@@ -65,24 +65,41 @@ u32 estimateBytes(const Function& fn, Value value) {
 
 u32 estimateBytes(const Function& fn) { return measureFootprint(fn).bytes; }
 
-Footprint measureFootprint(const Function& fn) {
+Footprint measureFootprint(const Function& fn, std::span<const Block> blocks) {
   Footprint footprint;
-  for (const Block block : fn.blocks()) {
-    u32 bytes = 0;
-    bool hasCall = false;
+  for (const Block block : blocks) {
+    u32 bytes = 0, calls = 0;
     for (const Value param : fn.params(block)) bytes += estimateBytes(fn, param);
     for (const Value value : fn.insts(block)) {
       bytes += estimateBytes(fn, value);
-      hasCall |= isCall(fn.op(value));
+      calls += isCall(fn.op(value));
     }
     footprint.bytes += bytes;
+    if (const Value last = fn.terminator(block); fn.op(last) == Op::Return)
+      footprint.exitCount += fn.first(block) == last ? fn.predecessors(block).size() : 1;
     if (fn.isCold(block)) continue;
     footprint.hotBytes += bytes;
-    footprint.hasHotCall |= hasCall;
+    footprint.hotCalls += calls;
     for (const Edge edge : fn.successors(block))
       footprint.hasHotLoop |= isBackEdge(fn, block, edge.block);
   }
   return footprint;
+}
+
+bool isCheapToSpeculate(const Function& fn, Value value) {
+  switch (fn.op(value)) {
+    case Op::I32DivS:
+    case Op::I32DivU:
+    case Op::I32RemS:
+    case Op::I32RemU:
+    case Op::I64DivS:
+    case Op::I64DivU:
+    case Op::I64RemS:
+    case Op::I64RemU: return false;
+    default:
+      return (fn.type(value) == Type::I32 || fn.type(value) == Type::I64) &&
+             !isCall(fn.op(value)) && fn.effects(value).empty();
+  }
 }
 
 void markColdBlocks(Function& fn, const Program& program) {

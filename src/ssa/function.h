@@ -51,6 +51,9 @@ using Value = Id<struct ValueTag>;
 using Block = Id<struct BlockTag>;
 using Values = std::span<const Value>;
 
+// A copy that survives changes to the function.
+inline std::vector<Value> listOf(Values values) { return {values.begin(), values.end()}; }
+
 // One end of an edge: the block at the other end, and the edge's index in that block's list.
 struct Edge {
   Block block;

@@ -19,7 +19,9 @@ struct Runtime;  // See assemblyscript/runtime.h.
 // What inlining a function would bring along.
 struct Footprint {
   u32 bytes = 0, hotBytes = 0;
-  bool hasHotLoop = false, hasHotCall = false;
+  u32 exitCount = 0;  // The ways to return, each of which becomes a branch.
+  u32 hotCalls = 0;
+  bool hasHotLoop = false;
 };
 
 // How often code is believed to run: only at start-up or on cold paths, once for each call of the
@@ -38,6 +40,7 @@ struct Summary {
   bool isRecursive = false;   // Through direct calls.
   // Exported, the start function, or referred to by a table, global or ref.func.
   bool isAddressTaken = false;
+  bool isOnlyStart = false;  // The start function, if nothing else refers to it.
   // Reached from what the host can call, or pinned. Function passes skip the others.
   bool isLive = true;
   u32 callCount = 0;  // Direct calls from live functions.
@@ -97,6 +100,7 @@ struct Program {
   // Set once an AssemblyScript runtime is recognised, with its name for the report.
   std::shared_ptr<Runtime> runtime;
   std::string runtimeName;
+  bool tracksReferences = false;  // By a shadow stack or by counts.
   bool keepAllocator = false;
   // Whether anyone will read the remarks on what stayed.
   bool explains = false;

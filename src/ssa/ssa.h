@@ -27,7 +27,11 @@ void markColdBlocks(Function& fn, const Program& program);
 // About the bytes that an instruction, or an ordered function, will take as stack code.
 u32 estimateBytes(const Function& fn, Value value);
 u32 estimateBytes(const Function& fn);
-Footprint measureFootprint(const Function& fn);
+Footprint measureFootprint(const Function& fn, std::span<const Block> blocks);
+inline Footprint measureFootprint(const Function& fn) { return measureFootprint(fn, fn.blocks()); }
+
+// Whether an instruction is integer arithmetic of a cycle or few, without any effect.
+bool isCheapToSpeculate(const Function& fn, Value value);
 
 // Whether inlineCall can handle this direct call.
 bool canInline(const Function& fn, Value call, const Function& callee);

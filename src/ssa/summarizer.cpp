@@ -22,6 +22,7 @@ class SummaryFinder {
   CallGraph run() {
     program_.summaries.assign(count_, {.isLive = false});
     markLive();
+    markStart();
     findConstantTables();
     findComponents();
     seedEffects();
@@ -50,7 +51,7 @@ class SummaryFinder {
     for (const Export& exported : module_.exports) {
       if (exported.kind == ExternalKind::Function) expose(exported.index);
     }
-    if (module_.start != kNone) expose(module_.start);
+    if (module_.start != kNone) reach(module_.start);
     for (const Global& global : module_.globals) forEachReference(global.initializer, expose);
     for (const Table& table : module_.tables) forEachReference(table.initializer, expose);
     // A declarative segment counts too: its functions must keep the type that it gives them.
@@ -74,6 +75,12 @@ class SummaryFinder {
         graph_.callees[caller].push_back(call.target);
       }
     }
+  }
+
+  void markStart() {
+    if (module_.start == kNone) return;
+    Summary& start = program_.summaries[module_.start];
+    start.isOnlyStart = !std::exchange(start.isAddressTaken, true) && start.callCount == 0;
   }
 
   void findConstantTables() {

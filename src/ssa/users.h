@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "ssa/function.h"
 #include "support/grouped.h"
 
@@ -31,6 +33,10 @@ IdMap<Value, u32> countUses(const Function& fn);
 inline Block blockOfUse(const Function& fn, Use use) {
   const Block block = fn.blockOf(use.user);
   return fn.op(use.user) == Op::Param ? fn.predecessors(block)[use.index].block : block;
+}
+
+inline bool makesTailCall(const Function& fn) {
+  return std::ranges::any_of(fn.calls(), [&](Value call) { return isTailCall(fn.op(call)); });
 }
 
 // Visits each instruction of an ordered function, definitions before their uses.

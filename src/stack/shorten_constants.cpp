@@ -6,7 +6,7 @@
 //   i64.const 0x7ff << 52      =>  i64.const 0x7ff  i64.const 52  i64.shl
 //
 // The result has the same bits, so neither -0 nor a NaN comes from a conversion that could change
-// it. Optimizing compilers fold these back. Linear.
+// it. V8 folds the integer forms back, but converts to a float at run time. Linear.
 
 #include <bit>
 #include <cmath>
@@ -69,10 +69,12 @@ bool isWorthComputing(const ConstantRecipe& recipe, const Instr& constant) {
 
 }  // namespace
 
-void shortenConstants(Code& code, const StackContext&) {
+void shortenConstants(Code& code, const StackContext& context) {
+  const bool keepsFloats = context.module.functions[context.function].keepsSpeed;
   Insertions laterSteps;
   for (u32 position = 0; position < code.instrs.size(); ++position) {
     Instr& instr = code.instrs[position];
+    if (keepsFloats && instr.op != Op::I64Const) continue;
     const std::optional<ConstantRecipe> recipe = recipeFor(instr);
     if (!recipe || !isWorthComputing(*recipe, instr)) continue;
     instr = recipe->front().at(instr.loc);

@@ -52,6 +52,8 @@ struct FunctionDefinition : Entity {
   u32 inputBytes = 0;
   // What a call to it may do.
   Effects effects = kAnyCall;
+  // It may run often, and must not come out slower than from asc, even at a size level.
+  bool keepsSpeed = false;
 };
 
 struct Table : Entity {

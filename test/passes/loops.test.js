@@ -2,43 +2,11 @@ import { describe, expect, test } from "@jest/globals";
 import { assemble, compileAssemblyScript, optimize } from "../harness/index.js";
 import { seededRandom } from "../harness/random.js";
 import { generateLoopInput, generateLoopModule } from "./loop-programs.js";
+import { findDifference } from "./observer.js";
 
 const SEEDS = Number(process.env.LOOP_SEEDS ?? 6);
 const FUNCTIONS_PER_SEED = 150;
 const INPUTS_PER_SEED = 60;
-// Stray stores land below this or in the last bytes, or trap.
-const WATCHED_BYTES = 512;
-
-/** Returns a function that runs an export on an input, and tells all that the host can see. */
-function observerOf(binary) {
-  const abort = (code) => {
-    throw new Error(`abort ${code}`);
-  };
-  const growths = [];
-  const env = { abort, grew: (index) => growths.push(index) };
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env });
-  const bytes = Buffer.from(exports.memory.buffer);
-  const outcomeOf = (name, args) => {
-    try {
-      return exports[name](...args);
-    } catch (error) {
-      return error.name === "RuntimeError" ? "trap" : error.message;
-    }
-  };
-  return (name, { args, words }) => {
-    bytes.fill(0);
-    new Int32Array(bytes.buffer).set(words);
-    exports.g.value = 0;
-    const outcome = outcomeOf(name, args);
-    const watched = [bytes.subarray(0, WATCHED_BYTES), bytes.subarray(-16)];
-    return [
-      outcome,
-      growths.splice(0),
-      exports.g.value,
-      ...watched.map((part) => part.toString("hex")),
-    ].join(" ");
-  };
-}
 
 describe.each([
   ["counters and conditions", false, "propagate-ranges"],
@@ -52,15 +20,10 @@ describe.each([
     const without = await optimize(original, { level: "O3", skip: [busiestPass] });
     expect(binary).not.toEqual(without.binary);
 
-    const [before, after] = [original, binary].map(observerOf);
     const inputs = Array.from({ length: INPUTS_PER_SEED }, () =>
       generateLoopInput(random, usesMemory),
     );
-    const differing = functions.flatMap((source, index) => {
-      const input = inputs.find((each) => before(index, each) !== after(index, each));
-      return input ? [{ source, input }] : [];
-    });
-    expect(differing.slice(0, 1)).toEqual([]);
+    expect(findDifference([original, binary], functions, inputs)).toBeUndefined();
   });
 });
 

@@ -24,6 +24,7 @@ void predictCallbacks(Program& program, const CallGraph& graph);
 // After the last sweep, before frames are laid out.
 void explainAllocations(Function& fn, Context& context);
 void splitAllocations(Function& fn, Context& context);
+void inlineBumpAllocation(Program& program, const CallGraph& graph);
 void shortenCopies(Program& program, const CallGraph& graph);
 
 }  // namespace whittle

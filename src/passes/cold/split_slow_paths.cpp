@@ -5,7 +5,7 @@
 //     if (i >= a.length) { check; grow; ... } =>   if (i >= a.length) set~slow(a, i)
 //     store a.data + i, x                          store a.data + i, x
 //
-// A slow path lies behind one edge, holds all the calls that may allocate, and hands no
+// A slow path lies behind one edge, holds all that may allocate or grow memory, and hands no
 // value to the code after it. It runs as before, one frame deeper. Linear, as only short functions
 // qualify.
 
@@ -42,7 +42,7 @@ Block findSlowStart(const Function& fn, const Dominators& dominators) {
   forEachInst(fn, [&](Value value) {
     const Block block = fn.blockOf(value);
     if (fn.successors(block).empty() && fn.op(fn.terminator(block)) == Op::Unreachable) return;
-    if (fn.effects(value).hasAny(kSlowEffects))
+    if (fn.op(value) == Op::MemoryGrow || fn.effects(value).hasAny(kSlowEffects))
       start = start ? dominators.common(start, block) : block;
   });
   while (start && fn.predecessors(start).size() > 1) start = dominators.parent(start);
@@ -149,7 +149,7 @@ bool maySplit(const Program& program, u32 index) {
   const Summary& summary = program.summaries[index];
   return fn != nullptr && summary.isLive && summary.callCount > 0 && !summary.isRecursive &&
          !directives.isPinned && !directives.neverInline && !directives.isCold &&
-         program.module.functions[index].effects.hasAny(kSlowEffects) &&
+         program.module.functions[index].effects.hasAny(kSlowEffects | Effect::WritesMemory) &&
          fn->blocks().size() <= kMaxSplitBlocks && !fn->hasHandlers() && fn->variables().empty();
 }
 

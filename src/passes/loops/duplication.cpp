@@ -1,10 +1,11 @@
 #include "passes/loops/duplication.h"
 
+#include <algorithm>
+
 #include "ssa/emitter.h"
 #include "ssa/users.h"
 
 namespace whittle {
-namespace {
 
 Value firstPointAfter(const Function& fn, Value value) {
   if (fn.op(value) == Op::Param) return fn.firstInsertionPoint(fn.blockOf(value));
@@ -12,8 +13,6 @@ Value firstPointAfter(const Function& fn, Value value) {
   while (fn.op(point) == Op::Result) point = fn.next(point);
   return point;
 }
-
-}  // namespace
 
 void routeThroughVariables(Function& fn, const Regions& regions) {
   std::vector<Use> escapes;
@@ -37,6 +36,19 @@ void routeThroughVariables(Function& fn, const Regions& regions) {
         fn.op(use.user) == Op::Param ? fn.terminator(blockOfUse(fn, use)) : use.user;
     fn.setOperand(use.user, use.index, Emitter(fn, point).getVariable(variables[value]));
   }
+}
+
+void routeLoopsThroughVariables(Function& fn, const Loops& loops, std::span<const Block> headers) {
+  Regions regions(fn.blockCount(), kNone);
+  for (const Block header : headers) {
+    for (const Block block : loops.blocks(loops.loopOf(header))) regions[block] = header.index;
+  }
+  routeThroughVariables(fn, regions);
+}
+
+bool canDuplicate(const Function& fn, std::span<const Block> blocks) {
+  return std::ranges::all_of(
+      blocks, [&](Block block) { return isPlainBranch(fn.op(fn.terminator(block))); });
 }
 
 }  // namespace whittle

@@ -6,10 +6,11 @@
 //
 // Inner loops go first. Linear, because each loop gives up a bounded number of instructions.
 
+#include "analysis/induction.h"
+#include "analysis/loop_writes.h"
+#include "analysis/valid_addresses.h"
 #include "passes/loops/passes.h"
 #include "passes/loops/shape.h"
-#include "passes/memory/loop_writes.h"
-#include "passes/memory/valid_addresses.h"
 #include "ssa/users.h"
 
 namespace whittle {

@@ -8,5 +8,11 @@ namespace whittle {
 
 void hoistInvariants(Function& fn, Context& context);
 void peelLoops(Function& fn, Context& context);
+void unrollLoops(Function& fn, Context& context);
+void rotateLoops(Function& fn, Context& context);
+void keepInLocals(Function& fn, Context& context);
+void loopTailCalls(Function& fn, Context& context);
+
+void splitLongCalls(Program& program, const CallGraph& graph);
 
 }  // namespace whittle

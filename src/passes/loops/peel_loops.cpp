@@ -14,7 +14,6 @@
 
 #include <algorithm>
 
-#include "passes/branches.h"
 #include "passes/loops/duplication.h"
 #include "passes/loops/passes.h"
 #include "passes/loops/shape.h"
@@ -39,9 +38,9 @@ struct PeelPlan {
 
 // None if the loop cannot be copied.
 std::optional<u32> workOfTurn(const Function& fn, const Loops& loops, Loop loop) {
+  if (!canDuplicate(fn, loops.blocks(loop))) return std::nullopt;
   u32 count = 0, work = 0;
   for (const Block block : loops.blocks(loop)) {
-    if (!isPlainBranch(fn.op(fn.terminator(block)))) return std::nullopt;
     for (const Value value : fn.insts(block)) {
       if (++count > kMaxPeeledInsts) return std::nullopt;
       if (!fn.isCold(block)) work += isCall(fn.op(value)) ? kPeeledCallWork : 1;
@@ -101,7 +100,7 @@ Value emitTookNoDetour(Function& fn, Emitter& emitter, const PeelPlan& plan) {
 
 // Ends every turn in one block, whose first edge is taken when the loop is steady.
 void addSteadyTest(Function& fn, const Loops& loops, PeelPlan& plan) {
-  plan.turnEnd = gatherEdges(fn, plan.header, backEdgesOf(fn, loops, loops.loopOf(plan.header)));
+  plan.turnEnd = addLatch(fn, loops, loops.loopOf(plan.header));
   if (plan.state.conditions.empty() && plan.state.detours.empty()) return;
   const std::vector<Value> carried = fn.arguments(plan.turnEnd, 0);
   fn.removeTerminator(plan.turnEnd);
@@ -140,16 +139,14 @@ void peelLoops(Function& fn, Context& context) {
   std::vector<PeelPlan> plans = planPeeling(fn, context);
   if (plans.empty()) return;
   const Loops& loopsBefore = context.loops();
-  for (PeelPlan& plan : plans) addSteadyTest(fn, loopsBefore, plan);
+  std::vector<Block> headers;
+  for (PeelPlan& plan : plans) {
+    addSteadyTest(fn, loopsBefore, plan);
+    headers.push_back(plan.header);
+  }
 
   const Loops& loops = context.loops();
-  Regions regions(fn.blockCount(), kNone);
-  for (const PeelPlan& plan : plans) {
-    for (const Block block : loops.blocks(loops.loopOf(plan.header))) {
-      regions[block] = plan.header.index;
-    }
-  }
-  routeThroughVariables(fn, regions);
+  routeLoopsThroughVariables(fn, loops, headers);
   Cloner cloner(fn, fn);
   for (const PeelPlan& plan : plans) peel(fn, loops, cloner, plan);
   fn.orderBlocks();

@@ -36,6 +36,10 @@ Block gatherEdges(Function& fn, Block target, std::span<const Edge> edges) {
   return gathered;
 }
 
+Block addLatch(Function& fn, const Loops& loops, Loop loop) {
+  return gatherEdges(fn, loops.header(loop), backEdgesOf(fn, loops, loop));
+}
+
 void addPreheaders(Function& fn, Context& context) {
   const Loops& loops = context.loops();
   for (u32 index = 0; index < loops.count(); ++index) {
@@ -55,16 +59,6 @@ Block preheaderOf(const Function& fn, const Loops& loops, Loop loop) {
     found = edge.block;
   }
   return found;
-}
-
-Block lastSureBlock(const Function& fn, const Loops& loops, const Dominators& dominators,
-                    Loop loop) {
-  Block last;
-  for (const Edge edge : fn.predecessors(loops.header(loop))) {
-    if (loops.contains(loop, edge.block))
-      last = last ? dominators.common(last, edge.block) : edge.block;
-  }
-  return last;
 }
 
 }  // namespace whittle

@@ -17,14 +17,13 @@ inline void moveEdge(Function& fn, Edge edge, Block target) {
 // Leads edges of plain branches to their target through one new block, which is returned.
 Block gatherEdges(Function& fn, Block target, std::span<const Edge> edges);
 
+// Gives a loop one back edge, from a new block that only jumps.
+Block addLatch(Function& fn, const Loops& loops, Loop loop);
+
 // Gives each loop a preheader: a block that jumps to its header, and is the only way in.
 void addPreheaders(Function& fn, Context& context);
 
 // None if the loop has none.
 Block preheaderOf(const Function& fn, const Loops& loops, Loop loop);
-
-// The last block that every completed turn of the loop runs.
-Block lastSureBlock(const Function& fn, const Loops& loops, const Dominators& dominators,
-                    Loop loop);
 
 }  // namespace whittle

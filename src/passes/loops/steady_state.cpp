@@ -137,7 +137,7 @@ class SteadyStateFinder {
     const Place place = placeOf(fn_, value);
     if (!place) return false;
     if (!writes_.mayChange(loop_, place)) return true;
-    return trustsStores && isInFirstMemory(place) && !mayChange(writes_.anywhere(loop_), place) &&
+    return trustsStores && isInFirstMemory(place) && !writes_.othersMayChange(loop_, place) &&
            !std::ranges::contains(hitLoads_, value);
   }
 
@@ -222,12 +222,8 @@ class SteadyStateFinder {
   bool risesByOne(Value index) const {
     const Block header = loops_.header(loop_);
     if (fn_.op(index) != Op::Param || fn_.blockOf(index) != header) return false;
-    for (u32 i = 0; i < fn_.predecessors(header).size(); ++i) {
-      if (!loops_.contains(loop_, fn_.predecessors(header)[i].block)) continue;
-      const Sum next = sumOf(fn_, fn_.operand(index, i));
-      if (next.base != index || next.addend != 1) return false;
-    }
-    return true;
+    const auto variable = inductionVariableOf(fn_, index);
+    return variable && variable->isAffine && variable->step == 1;
   }
 
   const Function& fn_;

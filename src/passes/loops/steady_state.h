@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "passes/memory/loop_writes.h"
+#include "analysis/loop_writes.h"
 
 namespace whittle {
 

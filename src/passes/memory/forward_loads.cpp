@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-#include "passes/memory/loop_writes.h"
+#include "analysis/loop_writes.h"
 #include "passes/memory/passes.h"
 #include "ssa/emitter.h"
 
@@ -93,7 +93,8 @@ class LoadForwarder {
     } else if (!known_.empty()) {
       const Effects effects = effectsOnReturn(context_.program, fn_, value);
       if (!effects.hasAny(kWritesState | Effect::Host)) return;
-      forget([&](const Place& known) { return mayChange(effects, known); });
+      const GlobalSet globals = globalsWrittenOnReturn(context_.program, fn_, value);
+      forget([&](const Place& known) { return mayChange(effects, globals, known); });
     }
   }
 
@@ -131,6 +132,13 @@ class LoadForwarder {
     contents_.push_back(content);
   }
 
+  // There, the expressions that use a global are worth sharing even at a size level.
+  bool isInHotLoop(Value load) const {
+    const Program& program = context_.program;
+    return program.awaitsInlining && program.summaries[fn_.index()].heat > kRare &&
+           loops_.depth(fn_.blockOf(load)) > 0;
+  }
+
   // What the load would give, or none if it is better left as it is.
   Value read(const Content& content, Value load) {
     const Value value = content.value;
@@ -138,7 +146,7 @@ class LoadForwarder {
     const Op op = fn_.op(load);
     if (op == Op::GlobalGet) {
       // A local costs more bytes than a second global.get.
-      if (favorsSize(context_.goal) && !fn_.isConstant(value)) return {};
+      if (favorsSize(context_.goal) && !fn_.isConstant(value) && !isInHotLoop(load)) return {};
       return fn_.type(value) == type ? value : Value();
     }
     if (op == content.op) return value;

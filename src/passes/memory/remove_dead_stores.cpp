@@ -9,8 +9,8 @@
 
 #include <algorithm>
 
+#include "analysis/valid_addresses.h"
 #include "passes/memory/passes.h"
-#include "passes/memory/valid_addresses.h"
 #include "ssa/users.h"
 #include "support/bit_set.h"
 

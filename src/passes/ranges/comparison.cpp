@@ -30,13 +30,4 @@ std::optional<Comparison> comparisonOf(const Function& fn, Value value) {
   }
 }
 
-Sum sumOf(const Function& fn, Value value) {
-  const Op op = fn.op(value);
-  if (op != Op::I32Add && op != Op::I32Sub) return {value, 0};
-  const auto constant = fn.asInteger(fn.operand(value, 1));
-  if (!constant) return {value, 0};
-  const i64 addend = static_cast<i32>(*constant);
-  return {fn.operand(value, 0), op == Op::I32Add ? addend : -addend};
-}
-
 }  // namespace whittle

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/induction.h"
 #include "passes/ranges/range.h"
-#include "ssa/function.h"
 
 namespace whittle {
 
@@ -23,12 +23,5 @@ struct Comparison {
 
 // What an instruction states when its result is 1, if it compares two i32s.
 std::optional<Comparison> comparisonOf(const Function& fn, Value value);
-
-// A value as another plus a constant, modulo 2^32. The constant is 0 if it is no such sum.
-struct Sum {
-  Value base;
-  i64 addend;
-};
-Sum sumOf(const Function& fn, Value value);
 
 }  // namespace whittle

@@ -16,7 +16,7 @@
 #include "passes/cold/checks.h"
 #include "passes/integer_ops.h"
 #include "passes/ranges/facts.h"
-#include "passes/ranges/induction.h"
+#include "passes/ranges/guesses.h"
 #include "passes/ranges/passes.h"
 
 namespace whittle {
@@ -235,8 +235,11 @@ class RangeWalk {
     if (limits.is64) return;
     const Value address = fn_.operand(access, 0);
     const Sum sum = sumOf(fn_, address);
-    if (sum.addend > 0 && sum.addend + instr.a <= UINT32_MAX &&
-        facts_.rangeOf(sum.base).in(View::Unsigned).high + sum.addend <= UINT32_MAX) {
+    const auto fitsAfterAdding = [&](Interval numbers) {
+      return IntRange::fits({numbers.low + sum.addend, numbers.high + sum.addend}, View::Unsigned);
+    };
+    if (sum.addend != 0 && fitsAfterAdding({instr.a, instr.a}) &&
+        fitsAfterAdding(facts_.rangeOf(sum.base).in(View::Unsigned))) {
       rewrites_.push_back({FoldOffset, access});
     }
     // What follows runs only if the access was in bounds.

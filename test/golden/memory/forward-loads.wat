@@ -337,3 +337,72 @@
   (i32.store offset=1 (local.get $p) (i32.const 5))
   (i32.store16 (local.get $p) (i32.const 256))
   (i32.load offset=1 (local.get $p)))
+
+;; A call changes only the globals that it writes.
+;; passes: forward-loads
+;; run: f() = 10
+;; show: f
+(module
+  (global $a (mut i32) (i32.const 0))
+  (global $b (mut i32) (i32.const 0))
+  (func $set-b (global.set $b (i32.const 7)))
+  (func $indirectly (call $set-b))
+  (func $f (export "f") (result i32)
+    (global.set $a (i32.const 3))
+    (global.set $b (i32.const 4))
+    (call $indirectly)
+    (i32.add (global.get $a) (global.get $b))))
+;; expect: code 31 -> 31 bytes
+;;   (func $f (result i32)
+;;     i32.const 3
+;;     global.set $a
+;;     i32.const 4
+;;     global.set $b
+;;     call $indirectly
+;;     i32.const 3
+;;     global.get $b
+;;     i32.add)
+
+;; A masked index cannot reach the table above it, unless the mask is one bit too wide.
+;; passes: number-values forward-loads
+;; run: f(15) = 5, g(16) = 9
+(module
+  (memory 1)
+  (func $f (export "f") (param i32) (result i32)
+    (i32.store8 offset=80 (i32.and (local.get 0) (i32.const 1024)) (i32.const 5))
+    (i32.store8 offset=64 (i32.and (local.get 0) (i32.const 15)) (i32.const 9))
+    (i32.load8_u offset=80 (i32.and (local.get 0) (i32.const 1024))))
+  (func $g (export "g") (param i32) (result i32)
+    (i32.store8 offset=80 (i32.and (local.get 0) (i32.const 1024)) (i32.const 5))
+    (i32.store8 offset=64 (i32.and (local.get 0) (i32.const 31)) (i32.const 9))
+    (i32.load8_u offset=80 (i32.and (local.get 0) (i32.const 1024)))))
+;; expect: code 67 -> 64 bytes
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 1024
+;;     i32.and
+;;     i32.const 5
+;;     i32.store8 offset=80
+;;     local.get 0
+;;     i32.const 15
+;;     i32.and
+;;     i32.const 9
+;;     i32.store8 offset=64
+;;     i32.const 5
+;;     i32.const 255
+;;     i32.and)
+;;   (func $g (param i32) (result i32)
+;;     (local i32)
+;;     local.get 0
+;;     i32.const 1024
+;;     i32.and
+;;     local.tee 1
+;;     i32.const 5
+;;     i32.store8 offset=80
+;;     local.get 0
+;;     i32.const 31
+;;     i32.and
+;;     i32.const 9
+;;     i32.store8 offset=64
+;;     local.get 1
+;;     i32.load8_u offset=80)

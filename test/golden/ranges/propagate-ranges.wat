@@ -205,3 +205,27 @@
   (i32.le_u (i32.shr_s (local.get $x) (i32.const 1)) (local.get $x)))
 (func (export "masked") (param $x i32) (param $y i32) (result i32)
   (i32.le_s (i32.and (local.get $x) (local.get $y)) (local.get $x)))
+
+;; A negative constant moves into an offset that can take it, if the sum cannot wrap.
+;; passes: propagate-ranges
+;; run: f(0) = 7, g(0) traps
+(module
+  (memory 1)
+  (data (i32.const 20) "\07")
+  (func $f (export "f") (param i32) (result i32)
+    (i32.load8_u offset=20 (i32.add (i32.or (local.get 0) (i32.const 8)) (i32.const -8))))
+  (func $g (export "g") (param i32) (result i32)
+    (i32.load8_u offset=20 (i32.add (i32.or (local.get 0) (i32.const 4)) (i32.const -8)))))
+;; expect: code 29 -> 26 bytes
+;;   (func $f (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 8
+;;     i32.or
+;;     i32.load8_u offset=12)
+;;   (func $g (param i32) (result i32)
+;;     local.get 0
+;;     i32.const 4
+;;     i32.or
+;;     i32.const -8
+;;     i32.add
+;;     i32.load8_u offset=20)

@@ -1,9 +1,10 @@
-#include "passes/memory/valid_addresses.h"
+#include "analysis/valid_addresses.h"
 
 namespace whittle {
 namespace {
 
 constexpr int kMaxWitnessesTried = 12;
+constexpr u64 kValidPageBytes = 65536;
 
 }  // namespace
 
@@ -15,6 +16,12 @@ u64 ValidAddresses::endOf(Value access) const {
   return fn_.instr(access).wide() + infoOf(fn_.op(access)).accessBytes;
 }
 
+bool ValidAddresses::isInInitialMemory(Value access) const {
+  const Limits& limits = fn_.module().memories[fn_.instr(access).memory].limits;
+  return !limits.is64 && highestAddress(fn_, fn_.operand(access, 0)) + endOf(access) <=
+                             limits.initial * kValidPageBytes;
+}
+
 void ValidAddresses::note(Value access) {
   if (cannotTrap(access, fn_.blockOf(access))) return;
   u32& latest = latest_[fn_.operand(access, 0)];
@@ -24,6 +31,7 @@ void ValidAddresses::note(Value access) {
 
 bool ValidAddresses::cannotTrap(Value access, Block block) const {
   if (!fn_.effects(access).hasAny(Effect::Traps)) return true;
+  if (isInInitialMemory(access)) return true;
   u32 index = latest_[fn_.operand(access, 0)];
   for (int tried = 0; index != kNone && tried < kMaxWitnessesTried; ++tried) {
     const Value witness = witnesses_[index].access;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/memory/places.h"
+#include "analysis/places.h"
 
 namespace whittle {
 
@@ -22,6 +22,7 @@ class ValidAddresses {
   };
 
   u64 endOf(Value access) const;
+  bool isInInitialMemory(Value access) const;
 
   const Function& fn_;
   const Program& program_;

@@ -1,4 +1,7 @@
-#include "passes/memory/places.h"
+#include "analysis/places.h"
+
+#include "analysis/induction.h"
+#include "passes/integer_ops.h"
 
 namespace whittle {
 namespace {
@@ -13,13 +16,10 @@ void splitAddress(const Function& fn, Place& place) {
       place.base = Value();
       return;
     }
-    const Op op = fn.op(place.base);
-    const bool adds = op == Op::I32Add || op == Op::I64Add;
-    if (!adds && op != Op::I32Sub && op != Op::I64Sub) return;
-    const auto constant = fn.asInteger(fn.operand(place.base, 1));
-    if (!constant) return;
-    place.start += adds ? *constant : -*constant;
-    place.base = fn.operand(place.base, 0);
+    const Sum sum = sumOf(fn, place.base);
+    if (sum.base == place.base) return;
+    place.start += sum.addend;
+    place.base = sum.base;
   }
 }
 
@@ -40,9 +40,9 @@ bool rangesMeet(const Place& first, const Place& second) {
 }
 
 // No access reaches below its own offset.
-bool liesBelow(const Place& constant, const Place& other) {
-  return !constant.base && constant.start < other.offset &&
-         constant.start + constant.bytes <= other.offset;
+bool liesBelow(const Function& fn, const Place& lower, const Place& other) {
+  if (lower.start >= other.offset || lower.start + lower.bytes > other.offset) return false;
+  return !lower.base || highestAddress(fn, lower.base) <= other.offset - lower.start - lower.bytes;
 }
 
 // An address that was known before a block was allocated does not point into it.
@@ -58,6 +58,8 @@ bool isFreshFor(const Function& fn, const Program& program, const Place& fresh,
 }
 
 }  // namespace
+
+u64 highestAddress(const Function& fn, Value address) { return possibleBits(fn, address); }
 
 Place placeOf(const Function& fn, Value value) {
   const Instr& instr = fn.instr(value);
@@ -95,7 +97,7 @@ bool mayOverlap(const Function& fn, const Program& program, const Place& first,
                 const Place& second) {
   if (!mayShareSpace(fn.module(), first, second)) return false;
   if (first.base == second.base) return rangesMeet(first, second);
-  return !liesBelow(first, second) && !liesBelow(second, first) &&
+  return !liesBelow(fn, first, second) && !liesBelow(fn, second, first) &&
          !isFreshFor(fn, program, first, second) && !isFreshFor(fn, program, second, first);
 }
 

@@ -1,4 +1,4 @@
-#include "passes/ranges/induction.h"
+#include "passes/ranges/guesses.h"
 
 #include <algorithm>
 
@@ -8,29 +8,6 @@ namespace {
 constexpr size_t kMaxLoopTests = 6;
 constexpr size_t kMaxBlocksScannedForTests = 32;
 constexpr size_t kMaxGuessesPerLoop = 12;
-
-// A parameter to which a back edge adds a constant.
-struct Counter {
-  Value param, start, next;
-  bool rises;
-};
-
-std::optional<Counter> counterOf(const Function& fn, Value param) {
-  if (fn.type(param) != Type::I32) return std::nullopt;
-  const Block header = fn.blockOf(param);
-  Counter counter{param, {}, {}, false};
-  for (u32 i = 0; i < fn.predecessors(header).size(); ++i) {
-    const Value argument = fn.operand(param, i);
-    if (!isBackEdge(fn, fn.predecessors(header)[i].block, header)) {
-      if (counter.start && counter.start != argument) return std::nullopt;
-      counter.start = argument;
-    } else if (const Sum sum = sumOf(fn, argument); sum.base == param && sum.addend != 0) {
-      counter.next = argument;
-      counter.rises = sum.addend > 0;
-    }
-  }
-  return counter.next ? std::optional(counter) : std::nullopt;
-}
 
 // What must hold for the loop to go on.
 std::vector<Comparison> findLoopTests(const Function& fn, const Loops& loops, Loop loop) {
@@ -59,10 +36,11 @@ std::vector<Guess> guessInvariants(const Function& fn, const Loops& loops, Loop 
   std::vector<Guess> guesses;
   const std::vector<Comparison> tests = findLoopTests(fn, loops, loop);
   for (const Value param : fn.params(loops.header(loop))) {
-    const auto counter = guesses.size() < kMaxGuessesPerLoop ? counterOf(fn, param) : std::nullopt;
-    if (!counter) continue;
+    if (fn.type(param) != Type::I32 || guesses.size() >= kMaxGuessesPerLoop) continue;
+    const auto counter = inductionVariableOf(fn, param);
+    if (!counter || !counter->start) continue;
     const auto guessOrder = [&](Comparison::Kind kind, View view, Value earlier, Value later) {
-      if (!counter->rises) std::swap(earlier, later);
+      if (counter->step < 0) std::swap(earlier, later);
       guesses.push_back({param, {kind, view, earlier, later}});
     };
     bool isTested = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/memory/places.h"
+#include "analysis/places.h"
 #include "support/function_ref.h"
 
 namespace whittle {
@@ -14,15 +14,18 @@ class LoopWrites {
              FunctionRef<bool(Block)> isLeftOut);
 
   bool mayChange(Loop loop, const Place& place) const;
-  // Its writes are these stores, whose places are known, and these effects.
+  // Whether anything in it but these stores to memory, whose places are known, may change a place.
   Values stores(Loop loop) const { return writes_[loop].stores; }
-  Effects anywhere(Loop loop) const { return writes_[loop].anywhere; }
+  bool othersMayChange(Loop loop, const Place& place) const {
+    return whittle::mayChange(writes_[loop].anywhere, writes_[loop].globals, place);
+  }
 
  private:
   struct Writes {
     void add(const Function& fn, Value store);
 
     Effects anywhere;
+    GlobalSet globals;
     std::vector<Value> stores;
   };
 

@@ -1,4 +1,4 @@
-#include "passes/memory/loop_writes.h"
+#include "analysis/loop_writes.h"
 
 #include <algorithm>
 
@@ -26,8 +26,11 @@ LoopWrites::LoopWrites(const Function& fn, const Program& program, const Loops& 
     const Loop loop = loops.loopOf(block);
     if (!loop || isLeftOut(block)) continue;
     for (const Value value : fn.insts(block)) {
-      if (!placeOf(fn, value)) {
-        writes_[loop].anywhere |= effectsOnReturn(program, fn, value);
+      if (placeOf(fn, value).kind != Place::Kind::Memory) {
+        const Effects effects = effectsOnReturn(program, fn, value);
+        writes_[loop].anywhere |= effects;
+        if (effects.has(Effect::WritesGlobal))
+          writes_[loop].globals.unite(globalsWrittenOnReturn(program, fn, value));
       } else if (isWrite(fn, value)) {
         writes_[loop].add(fn, value);
       }
@@ -38,14 +41,13 @@ LoopWrites::LoopWrites(const Function& fn, const Program& program, const Loops& 
     const Loop parent = loops.parent(Loop(index));
     if (!parent) continue;
     writes_[parent].anywhere |= inner.anywhere;
+    writes_[parent].globals.unite(inner.globals);
     for (const Value store : inner.stores) writes_[parent].add(fn, store);
   }
 }
 
 bool LoopWrites::mayChange(Loop loop, const Place& place) const {
-  const Writes& writes = writes_[loop];
-  return whittle::mayChange(writes.anywhere, place) ||
-         std::ranges::any_of(writes.stores, [&](Value store) {
+  return othersMayChange(loop, place) || std::ranges::any_of(stores(loop), [&](Value store) {
            return mayOverlap(fn_, program_, placeOf(fn_, store), place);
          });
 }

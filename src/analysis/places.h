@@ -1,5 +1,5 @@
 // Alias analysis. Types prove nothing in linear memory, so two accesses are apart only when their
-// addresses say so: disjoint bytes from one base, constant addresses, or a fresh allocation.
+// addresses say so: disjoint bytes from one base, bounded addresses, or a fresh allocation.
 
 #pragma once
 
@@ -37,11 +37,20 @@ bool covers(const Place& outer, const Place& inner);
 bool mayOverlap(const Function& fn, const Program& program, const Place& first,
                 const Place& second);
 
-// Whether code with these effects may change the place.
-inline bool mayChange(Effects effects, const Place& place) {
-  return effects.hasAny(place.kind == Place::Kind::Global ? Effects(Effect::WritesGlobal)
-                                                          : Effect::WritesMemory | Effect::Host);
+// Whether code with these effects, which writes only these globals, may change the place.
+inline bool mayChange(Effects effects, const GlobalSet& globals, const Place& place) {
+  return place.kind == Place::Kind::Global ? globals.mayContain(place.space)
+                                           : effects.hasAny(Effect::WritesMemory | Effect::Host);
 }
+
+// The same for an instruction without a place, as seen by the code after it.
+inline bool mayChange(const Program& program, const Function& fn, Value value, const Place& place) {
+  return mayChange(effectsOnReturn(program, fn, value), globalsWrittenOnReturn(program, fn, value),
+                   place);
+}
+
+// The highest address that a value can be, from a short look at how it is computed.
+u64 highestAddress(const Function& fn, Value address);
 
 // Whether the place lies within a block that an allocator has returned in this function.
 bool isInFreshBlock(const Function& fn, const Program& program, const Place& place);

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "ssa/context.h"
+
+namespace whittle {
+
+void formSwitches(Function& fn, Context& context);
+
+}  // namespace whittle

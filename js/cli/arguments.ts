@@ -39,8 +39,7 @@ const OUTPUT_FLAGS: Flag<Command>[] = [
     help: "Drop names, even after -g",
     apply: ({ options }) => (options.debugNames = false),
   },
-  // DWARF is always dropped.
-  { names: ["--strip-dwarf"], apply: () => undefined },
+  { names: ["--strip-dwarf"], apply: (command) => (command.stripsDwarf = true) },
   stripFlag(["--strip-producers"], "producers", "Drop the producers section"),
   stripFlag(["--strip-target-features"], "target_features", "Drop the target_features section"),
   {

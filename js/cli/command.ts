@@ -27,6 +27,9 @@ export interface Command extends Settings {
   /** Whether to end with the passes on stack code, as --optimize-stack-ir does. */
   tidies?: boolean;
   forbidsInlining?: boolean;
+  stripsDwarf?: boolean;
+  /** Whittle always drops DWARF. With this it refuses such an input, for the real wasm-opt to take. */
+  refusesDwarf?: boolean;
 }
 
 export function addOptimizing(command: Command): void {

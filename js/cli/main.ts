@@ -8,6 +8,7 @@ import { formatJson, formatMessages, printable, withCommas } from "../format.js"
 import { decodeText, readInput } from "../input.js";
 import { checkOptions } from "../options.js";
 import type { Result } from "../result.js";
+import { findCustomSection } from "../sections.js";
 import { helpText, parseCommand } from "./arguments.js";
 import type { Command } from "./command.js";
 import { print, read, writeAll } from "./files.js";
@@ -51,6 +52,9 @@ async function optimizeFile(command: Command): Promise<void> {
   }
 
   const input = await read(file);
+  if (command.refusesDwarf && findCustomSection(input, ".debug_info")) {
+    throw new WhittleError("unsupported", "-g asks to keep DWARF, which Whittle cannot");
+  }
   expectOneRun(input.length);
   const start = performance.now();
   const result = await optimizeWithProgress(input, command);
@@ -96,12 +100,15 @@ async function standIn(args: string[]): Promise<void> {
   const real = findWasmOpt();
   if (!real) return perform(command);
   if (command.action === "optimize" && optimizes(command)) {
+    // The real one could not read standard input a second time.
+    const canHandOver = command.input !== "-";
+    const refusesDwarf = canHandOver && command.options.debugNames && !command.stripsDwarf;
     try {
-      await perform(command);
+      await perform({ ...command, refusesDwarf });
       return;
     } catch (error) {
       const isBeyondWhittle = error instanceof WhittleError && error.code === "unsupported";
-      if (!isBeyondWhittle || command.input === "-") throw error;
+      if (!isBeyondWhittle || !canHandOver) throw error;
       process.stderr.write(printable(`whittle: warning: ${error.message}; running ${real}\n`));
     }
   }

@@ -51,6 +51,8 @@ describe("for Node", () => {
     expect(outcomeOf(`node-${name}/main.cjs`)).toMatch(ADVICE);
     copyBeside(`node-${name}`, "core.wasm");
     expect(outcomeOf(`node-${name}/main.cjs`)).toEqual([size, size]);
+    copyBeside(`node-${name}`, "runner.cjs", "thread.cjs", "core-threads.wasm");
+    expect(outcomeOf(`node-${name}/main.cjs`)).toEqual([size, size]);
   });
 
   test("Vite works", () => {
@@ -103,5 +105,8 @@ describe("for Node", () => {
     expect((await visit(folder)).outcome).toMatch(ADVICE);
     copyBeside(`${folder}/js`, "core.wasm", "assembler.wasm");
     expect((await visit(folder)).outcome).toEqual([size, size, 1]);
+    if (format !== "esm") return;
+    copyBeside(`${folder}/js`, "runner.js", "core-threads.js", "core-threads.wasm");
+    expect(await visit(folder)).toEqual(withThreads());
   });
 });

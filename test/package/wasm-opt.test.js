@@ -182,6 +182,15 @@ describe("with-whittle's wasm-opt", () => {
     });
   });
 
+  test("leaves DWARF to the real one if -g asks to keep it", async () => {
+    project.write("dwarf.wasm", await assemble('(func) (@custom ".debug_info" "")'));
+    const dwarfAfter = (flags) =>
+      customSection(output(`${STAND_IN} dwarf.wasm -O ${flags}`), ".debug_info");
+    expect(dwarfAfter("-g")).toBeDefined();
+    expect(run(`${STAND_IN} dwarf.wasm -O -g --strip-dwarf -o out.wasm`).calls).toEqual([]);
+    expect(dwarfAfter("-q")).toBeUndefined();
+  });
+
   test("hands over a module that Whittle cannot read, and says so", async () => {
     project.write("shared.wasm", await assemble("(type (shared (struct)))"));
     const { status, stderr } = run(`${STAND_IN} shared.wasm -all -O -o out.wasm`);

@@ -10,10 +10,7 @@
 // larger than the input's. A custom `abort` may call such an import, and its callers' frames have
 // no such limit, so they are taken back first.
 //
-// A host that suspends calls may resume an older one first, which takes back the frames of the
-// younger. Those then find host_top above their own top. They clear the slots in between, which the
-// collector has not kept valid, and leave host_top where it is, so that no part of the stack is
-// lost.
+// A host that suspends calls may end them in another order; see host_returns.cpp.
 //
 // A host may call back in before it reads the message of an abort. A computed message therefore
 // goes into a slot at host_top, as does a computed file name, and the next one reuses the slots.
@@ -23,6 +20,7 @@
 
 #include <algorithm>
 
+#include "assemblyscript/host_returns.h"
 #include "assemblyscript/stack_helpers.h"
 
 namespace whittle {
@@ -128,58 +126,12 @@ class HostEntries {
   }
 
   void markTopAround(Function& fn, Value call) {
-    if (resume_ == kNone) resume_ = addResume();
     Emitter before(fn, call);
     const Value saved = before.getGlobal(hostTop_);
     const Value top = before.getGlobal(runtime_.stackPointer);
     before.setGlobal(hostTop_, top);
-    const Value next = afterResults(fn, call);
-    if (favorsSize(program_.goal)) {
-      Emitter(fn, next).call(resume_, {top, saved});
-      return;
-    }
-    const SourceLoc loc = fn.loc(call);
-    const Block block = fn.blockOf(call);
-    const Block rest = fn.splitBlock(next);
-    const Block inOrder = fn.addBlock(block);
-    const Block otherwise = fn.addBlock(inOrder);
-    fn.setCold(otherwise);
-    Emitter test(fn, block, loc);
-    test.branch(test.emit(Op::I32Eq, {test.getGlobal(hostTop_), top}), inOrder, otherwise);
-    Emitter restore(fn, inOrder, loc);
-    restore.setGlobal(hostTop_, saved);
-    restore.setGlobal(runtime_.stackPointer, top);
-    restore.jump(rest);
-    Emitter repair(fn, otherwise, loc);
-    repair.call(resume_, {top, saved});
-    repair.jump(rest);
-  }
-
-  // resume(top, saved) ends a call to the host, in whichever order calls end.
-  u32 addResume() {
-    const std::vector<Type> params(2, Type::I32);
-    Function& fn = *program_.body(program_.addFunction("~resume", params, {}));
-    const Value top = fn.params(Function::entry())[0];
-    const Value saved = fn.params(Function::entry())[1];
-    const Block test = fn.addBlock(Function::entry());
-    const Block clear = fn.addBlock(test);
-    const Block done = fn.addBlock(clear);
-    Emitter start(fn, Function::entry(), 0);
-    const Value current = start.getGlobal(hostTop_);
-    const Value isAbove = start.emit(Op::I32GtU, {current, saved});
-    start.setGlobal(hostTop_, start.select(Type::I32, current, saved, isAbove));
-    start.setGlobal(runtime_.stackPointer, top);
-    start.jump(test);
-
-    const Value slot = fn.addParam(test, Type::I32, {&top, 1});
-    Emitter check(fn, test, 0);
-    const Value slotEnd = check.emit(Op::I32Add, {slot, fn.i32(kSlotBytes)});
-    check.branch(check.emit(Op::I32LeU, {slotEnd, current}), clear, done);
-    Emitter body(fn, clear, 0);
-    body.store(Op::I32Store, slot, fn.i32(0));
-    body.jump(test, {&slotEnd, 1});
-    Emitter(fn, done, 0).leave();
-    return fn.index();
+    if (!returns_) returns_.emplace(program_, hostTop_, heldTexts_);
+    returns_->emit(fn, afterResults(fn, call), top, saved);
   }
 
   u32 addHoldingAbort() {
@@ -241,7 +193,7 @@ class HostEntries {
   // Whether an indirect call may reach the host, or the host a function in a table.
   bool tablesAreOpen_ = false;
   u32 heldTexts_ = 0;
-  u32 resume_ = kNone;
+  std::optional<HostReturns> returns_;
   u32 hostTop_ = kNone;  // Without it, the top is that of the whole stack.
 };
 

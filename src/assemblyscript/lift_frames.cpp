@@ -13,6 +13,7 @@
 
 #include <algorithm>
 
+#include "assemblyscript/host_returns.h"
 #include "assemblyscript/roots.h"
 #include "assemblyscript/tracing.h"
 #include "ssa/emitter.h"
@@ -241,6 +242,7 @@ void liftFrames(Program& program, const CallGraph& graph) {
   Runtime* runtime = runtimeOf(program, RuntimeKind::Incremental);
   if (runtime == nullptr || runtime->stackOverflow != kNone) return;
   runtime->hasLiftedFrames = tryLiftFrames(program);
+  if (runtime->hasLiftedFrames) prepareForSuspension(program);
   addStackFunctions(program);
   holdRenewedObjects(program, graph);
 }

@@ -5,7 +5,7 @@
 // than the input did there, so a depth that fitted still fits.
 //
 // A call that the host may suspend keeps its roots in the frame. The host can make it lose them
-// (see host_entries.cpp), and a later push would then show the collector an object that it has
+// (see host_returns.cpp), and a later push would then show the collector an object that it has
 // freed.
 
 #include <algorithm>

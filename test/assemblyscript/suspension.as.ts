@@ -21,3 +21,15 @@ export function request(id: i32): i32 {
   session.total += amount + note.length;
   return session.total;
 }
+
+let latest: Session | null = null;
+
+// Only its frame holds the session. It allocates afterwards only if asked to.
+export function requestAlone(allocates: bool): i32 {
+  const session = new Session();
+  latest = session;
+  latest = null;
+  session.total = wait(0);
+  if (allocates) note = session.total.toString().repeat(3);
+  return session.total;
+}

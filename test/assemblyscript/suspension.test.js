@@ -14,4 +14,5 @@ test.each(["O3", "Oz"])("suspended calls may end in any order at -%s", async (le
   const stressed = await optimize(binary, { level, passes: ["stress-roots"] });
   const total = runOnModernNode(host, "serveInOrderOfArrival", stressed.binary, WIDTH, STACK_BYTES);
   expect(total).toBe(AMOUNT_PER_REQUEST * WIDTH * STACK_BYTES);
+  expect(runOnModernNode(host, "endOlderFirst", stressed.binary)).toEqual([11, 22]);
 });

@@ -57,7 +57,8 @@ let queue = Promise.resolve();
 
 /**
  * Runs `asc ...args -o main.wasm`, uncached. `sources` maps paths under `baseDir` to text that
- * stands in for files, and `libraryFiles` does so for those of asc's library, such as "rt/itcms". Nothing is written to disk.
+ * stands in for files, and `libraryFiles` does so for those of asc's library, such as "rt/itcms".
+ * Nothing is written to disk.
  *
  * @returns {Promise<{files: object, stdout: string, stderr: string, error?: string}>}
  */

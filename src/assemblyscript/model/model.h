@@ -72,7 +72,6 @@ struct RuntimeModel {
 
   // Only when Stub.
   u32 reset = kNone;
-  u32 bumpOffset = kNone;  // The global that holds the address of the next block.
 
   // Only when Incremental.
   u32 link = kNone;  // __link(parent, child, expectMultiple)

@@ -145,7 +145,6 @@ RuntimeModel findTracingRoles(const Program& program, const RuntimeVariant& vari
       .visitMembers = findFunction(module, kVisitMembersName),
       .visitGlobals = findFunction(module, kVisitGlobalsName),
       .reset = allocator("__reset"),
-      .bumpOffset = findGlobal(module, variant.allocator, "offset"),
       .library = findLibraryHints(module),
   };
   if (variant.kind != RuntimeKind::Incremental) return model;

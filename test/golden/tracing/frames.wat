@@ -44,7 +44,7 @@
   (call $abort (i32.const 0) (i32.const 0) (i32.const 3) (i32.const 3))
   (global.set $~lib/memory/__stack_pointer
     (i32.add (global.get $~lib/memory/__stack_pointer) (i32.const 4))))
-;; expect: code 295 -> 418 bytes
+;; expect: code 295 -> 348 bytes
 ;;   (func $f
 ;;     (local i32 i32)
 ;;     global.get $~host_top

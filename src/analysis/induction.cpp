@@ -1,6 +1,6 @@
 #include "analysis/induction.h"
 
-#include "passes/evaluate.h"
+#include "analysis/evaluate.h"
 
 namespace whittle {
 namespace {

@@ -1,7 +1,7 @@
 #include "analysis/places.h"
 
 #include "analysis/induction.h"
-#include "passes/integer_ops.h"
+#include "analysis/possible_bits.h"
 
 namespace whittle {
 namespace {

@@ -6,6 +6,8 @@
 // more value to it must therefore not cost in proportion to its size; see GrowingWeb. Quadratic at
 // worst, so it stops at a budget.
 
+#include <utility>
+
 #include "lower/stages.h"
 
 namespace whittle {

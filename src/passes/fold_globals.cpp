@@ -3,7 +3,7 @@
 //
 // Safe only if the host cannot see the global, so it is neither imported nor exported. Linear.
 
-#include "passes/evaluate.h"
+#include "passes/fold_constants.h"
 #include "passes/passes.h"
 
 namespace whittle {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "passes/branches.h"
-#include "passes/evaluate.h"
+#include "passes/fold_constants.h"
 #include "passes/passes.h"
 #include "ssa/users.h"
 
@@ -80,8 +80,8 @@ class ConstantPropagator {
     const Values operands = fn_.operands(value);
     Value result;
     if (operands.size() == 1 || operands.size() == 2) {
-      result = foldConstants(fn_, fn_.op(value),
-                             std::array{known(operands.front()), known(operands.back())});
+      const std::array constants{known(operands.front()), known(operands.back())};
+      result = foldConstants(fn_, fn_.instr(value), Values(constants).first(operands.size()));
     } else if (fn_.op(value) == Op::Select) {
       if (const auto condition = fn_.asInteger(known(operands[2])))
         result = known(operands[*condition != 0 ? 0 : 1]);

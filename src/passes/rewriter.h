@@ -1,58 +1,48 @@
-// What the rules of simplify-arithmetic share.
-
 #pragma once
 
-#include <initializer_list>
-
-#include "ssa/context.h"
-#include "ssa/users.h"
+#include "rules/rules.h"
+#include "ssa/function.h"
 
 namespace whittle {
 
-// Applies a rule's outcome to the current instruction. Each way returns true, for the rule to
-// return.
+// Applies the rules of src/rules/rules.def to SSA.
 class Rewriter {
  public:
-  Rewriter(Function& fn, Goal goal) : fn(fn), goal(goal), useCounts_(countUses(fn)) {}
+  // Applies only the rules that replace an instruction with an earlier value.
+  struct OnlyNoOps {};
 
+  explicit Rewriter(Function& fn);
+  Rewriter(Function& fn, OnlyNoOps) : fn_(fn), onlyNoOps_(true) {}
+
+  // Applies the first rule that matches, if any.
+  bool rewrite(Value value);
+  // Function::replace, keeping the use counts.
+  void replace(Value value, Value replacement);
+
+ private:
   // Looking through a value that has other users keeps its operands alive too, which costs locals.
   // This only guides choices: no rule's safety may depend on it.
   bool isUsedOnce(Value used) const { return !useCounts_.covers(used) || useCounts_[used] <= 1; }
 
-  bool replaceWith(Value replacement) {
-    if (useCounts_.covers(replacement) && useCounts_.covers(value)) {
-      useCounts_[replacement] += useCounts_[value] - (isOperand(replacement) ? 1 : 0);
-    }
-    fn.replace(value, replacement);
-    return true;
-  }
-  bool replaceWithInteger(u64 bits) { return replaceWith(fn.integer(fn.type(value), bits)); }
-  bool become(Instr instr, std::initializer_list<Value> operands) {
-    fn.rewrite(value, instr, operands);
-    return true;
-  }
-  bool become(Op op, std::initializer_list<Value> operands) {
-    return become(Instr::of(op), operands);
-  }
-  bool setOperand(u32 index, Value operand) {
-    fn.setOperand(value, index, operand);
-    return true;
-  }
+  bool tryRule(const Rule& rule, Value value, Values operands);
+  bool matchOperands(Values operands);
+  bool match(Value value);
+  u64 bitsOf(Value value);
+  Value emit(const Replacement::Step& step, Values operands, Value user);
+  void apply(const Replacement& replacement, Value value);
 
-  Function& fn;
-  const Goal goal;
-  Value value;
-
- private:
-  bool isOperand(Value used) const {
-    const Values operands = fn.operands(value);
-    return std::find(operands.begin(), operands.end(), used) != operands.end();
-  }
-
+  Function& fn_;
+  bool onlyNoOps_ = false;
   IdMap<Value, u32> useCounts_;
-};
 
-// For the operations that narrowIntegerOp knows.
-bool rewriteIntegerOp(Rewriter& rewriter);
+  // The state of one match. The pattern is read from its end.
+  const RuleNode* node_ = nullptr;
+  bool needsSoleUses_ = false;
+  RuleBindings bindings_;
+  std::array<Value, kRuleSlots> variables_;
+  // Several rules ask for the bits of the same operand.
+  Value measured_;
+  u64 measuredBits_ = 0;
+};
 
 }  // namespace whittle

@@ -10,6 +10,8 @@
 
 #include "pipeline/input_bodies.h"
 
+#include <algorithm>
+
 #include "ssa/ssa.h"
 #include "ssa/users.h"
 #include "wasm/binary.h"

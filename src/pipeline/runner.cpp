@@ -1,6 +1,7 @@
 #include "pipeline/runner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "lower/lower.h"
 #include "passes/passes.h"

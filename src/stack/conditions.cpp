@@ -6,7 +6,7 @@ namespace whittle {
 
 bool isBoolean(const Instr& producer) {
   if (producer.op == Op::I32Const) return producer.a <= 1;
-  return (producer.op >= Op::I32Eqz && producer.op <= Op::F64Ge) || producer.op == Op::RefIsNull;
+  return infoOf(producer.op).isTest || producer.op == Op::RefIsNull;
 }
 
 int negationCost(const Instr& producer) {

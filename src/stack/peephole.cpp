@@ -1,96 +1,38 @@
-// Shortens runs of two or three instructions:
+// Shortens runs of a few instructions, by the rules of src/rules/rules.def and these two:
 //
-//   get x  set x          =>                        const 0  add        =>
-//   const 0  eq           =>  eqz                   lt  eqz             =>  ge       (not floats)
-//   sub  eqz              =>  eq                    eqz  eqz  br_if     =>  br_if
-//   const 64  add         =>  const -64  sub        const 64  lt_u      =>  const 63  le_u
+//   get x  set x  =>              eqz  eqz  br_if  =>  br_if
 //
 // It looks at the end of what it has written, so one rewrite can enable the next. Each makes the
 // code shorter, which keeps it linear.
 
+#include "analysis/evaluate.h"
+#include "rules/rules.h"
 #include "stack/code_edits.h"
-#include "stack/conditions.h"
 #include "stack/passes.h"
 #include "wasm/binary.h"
-#include "wasm/comparisons.h"
 
 namespace whittle {
 namespace {
 
-// The i32 instruction that does what an i64 one does, so that each rule is written once.
-constexpr Op asI32Op(Op op) {
-  const auto shifted = [&](Op from, Op to) {
-    return static_cast<Op>(static_cast<int>(op) - static_cast<int>(from) + static_cast<int>(to));
-  };
-  if (op >= Op::I64Eqz && op <= Op::I64GeU) return shifted(Op::I64Eqz, Op::I32Eqz);
-  if (op >= Op::I64Clz && op <= Op::I64Rotr) return shifted(Op::I64Clz, Op::I32Clz);
-  return op;
-}
-
-bool leavesOperandAsItIs(Op op, i64 constant) {
-  switch (op) {
-    case Op::I32Add:
-    case Op::I32Sub:
-    case Op::I32Or:
-    case Op::I32Xor:
-    case Op::I32Shl:
-    case Op::I32ShrS:
-    case Op::I32ShrU: return constant == 0;
-    case Op::I32Mul:
-    case Op::I32DivS:
-    case Op::I32DivU: return constant == 1;
-    case Op::I32And: return constant == -1;
-    default: return false;
-  }
-}
-
-struct ConstantOperation {
-  Op op;
-  i64 constant;
-};
-
-// The same operation with a constant that may be shorter. Signed LEBs reach one further below zero
-// than above, so it is the constants just past a boundary that gain.
-std::optional<ConstantOperation> withOtherConstant(Op op, i64 constant) {
-  const bool isPositive = constant > 0;
-  if (isPositive && op == Op::I32Add) return ConstantOperation{Op::I32Sub, -constant};
-  if (isPositive && op == Op::I32Sub) return ConstantOperation{Op::I32Add, -constant};
-  constexpr std::pair<Op, Op> kOneApart[] = {{Op::I32LtS, Op::I32LeS},
-                                             {Op::I32LtU, Op::I32LeU},
-                                             {Op::I32GeS, Op::I32GtS},
-                                             {Op::I32GeU, Op::I32GtU}};
-  for (const auto [higher, lower] : kOneApart) {
-    if (isPositive && op == higher) return ConstantOperation{lower, constant - 1};
-    if (constant < -1 && op == lower) return ConstantOperation{higher, constant + 1};
-  }
-  return std::nullopt;
-}
-
-// Rules out nearly every pair without a branch, which would mispredict at each instruction.
-bool mayMatch(const Instr& before, const Instr& last) {
-  // 0, 1, -1, and a power of two or its complement, which is where LEBs grow.
-  const u64 bits =
-      before.op == Op::I32Const ? static_cast<u64>(static_cast<i32>(before.a)) : before.wide();
+// Most constants are in no identity, and have no shorter neighbour. This takes 0, 1, -1, and a
+// power of two or its complement, which is where masks end and LEBs grow.
+[[gnu::always_inline]] inline bool isNotable(const Instr& constant) {
+  const u64 bits = constant.op == Op::I32Const ? signExtend(constant.a, 32) : constant.wide();
   const u64 magnitude = static_cast<i64>(bits) < 0 ? ~bits : bits;
-  const u32 isSpecial = u32{(magnitude & (magnitude - 1)) == 0} & u32{magnitude - 2 >= 62};
-  const u32 isConstant = u32{before.op == Op::I32Const} | u32{before.op == Op::I64Const};
-  const u32 isOperator = u32{last.op >= Op::I32Eqz} & u32{last.op <= Op::I64Rotr};
-  const u32 isSameLocal =
-      u32{accessesLocal(before.op)} & u32{accessesLocal(last.op)} & u32{before.a == last.a};
-  const u32 testsZero =
-      u32{before.op == Op::I32Eqz} | u32{last.op == Op::I32Eqz} | u32{last.op == Op::I64Eqz};
-  return ((isConstant & isSpecial & isOperator) | isSameLocal | testsZero) != 0;
+  return magnitude == 0xff || magnitude == 0xffff ||
+         ((magnitude & (magnitude - 1)) == 0 && (magnitude < 2 || magnitude >= 64));
 }
 
 class PeepholeWriter {
  public:
-  explicit PeepholeWriter(std::vector<Instr>& instrs) : instrs_(instrs) {}
+  PeepholeWriter(std::vector<Instr>& instrs, Features features)
+      : instrs_(instrs), features_(features) {}
 
   void run() {
     for (size_t i = 0; i < instrs_.size(); ++i) {
       if (instrs_[i].op == Op::Nop) continue;
       instrs_[size_++] = instrs_[i];
-      while (size_ >= 2 && mayMatch(fromEnd(1), fromEnd(0)) && rewriteEnd()) {
+      while (size_ >= 2 && rewriteEnd()) {
       }
     }
     instrs_.resize(size_);
@@ -99,92 +41,97 @@ class PeepholeWriter {
  private:
   Instr& fromEnd(size_t distance) { return instrs_[size_ - 1 - distance]; }
 
-  // Replaces the last `count` instructions, and returns true for the rule to return.
-  bool replace(size_t count, std::initializer_list<Instr> replacement) {
+  // Replaces the last `count` instructions, and returns true for the caller to return.
+  bool replace(size_t count, std::span<const Instr> replacement) {
     const SourceLoc loc = fromEnd(0).loc;
     size_ -= count;
-    for (const Instr& instr : replacement) instrs_[size_++] = instr.at(loc);
+    for (const Instr& instr : replacement)
+      instrs_[size_++] = instr.loc != 0 ? instr : instr.at(loc);
     return true;
   }
+  bool replace(size_t count, Instr only) { return replace(count, std::span(&only, 1)); }
 
-  bool rewriteEnd() {
-    const Instr last = fromEnd(0);
-    const Instr before = fromEnd(1);
-    switch (before.op) {
-      case Op::I32Const: return rewriteOnConstant(before, static_cast<i32>(before.a), last.op);
-      case Op::I64Const: return rewriteOnConstant(before, static_cast<i64>(before.wide()), last.op);
-      case Op::LocalGet:
-      case Op::LocalTee: return rewriteSelfCopy(before, last);
-      case Op::I32Eqz: return rewriteAfterEqz(last);
-      default: return asI32Op(last.op) == Op::I32Eqz && rewriteZeroTest(before.op);
+  [[gnu::always_inline]] bool rewriteEnd() {
+    const Instr& last = fromEnd(0);
+    const Instr& before = fromEnd(1);
+    if (accessesLocal(before.op)) return before.a == last.a && removeSelfCopy(before, last);
+    if (before.op == Op::I32Eqz && (last.op == Op::If || last.op == Op::BrIf)) {
+      return size_ >= 3 && fromEnd(2).op == Op::I32Eqz && replace(3, last);
     }
+    const Operation operation = infoOf(last.op).operation;
+    if (operation == Operation::None ? last.op != Op::Select : operation == Operation::Load)
+      return false;
+    const bool isConstant = before.op == Op::I32Const || before.op == Op::I64Const;
+    if (!isConstant || isNotable(before)) return applyRules(true);
+    return size_ >= 3 && infoOf(fromEnd(2).op).operation != Operation::None && applyRules(false);
   }
 
-  bool rewriteSelfCopy(const Instr& source, const Instr& write) {
-    if ((write.op != Op::LocalSet && write.op != Op::LocalTee) || write.a != source.a) return false;
-    if (write.op == Op::LocalTee) return replace(2, {source});
-    return source.op == Op::LocalTee ? replace(2, {write}) : replace(2, {});
+  bool removeSelfCopy(const Instr& source, const Instr& write) {
+    if (source.op == Op::LocalSet) return false;
+    if (write.op == Op::LocalTee) return replace(2, source);
+    if (write.op != Op::LocalSet) return false;
+    return source.op == Op::LocalTee ? replace(2, write) : replace(2, std::span<const Instr>());
   }
 
-  bool rewriteZeroTest(Op producer) {
-    if (const std::optional<Op> negated = negatedComparison(producer)) {
-      return replace(2, {Instr::of(*negated)});
+  // After a plain constant, only the rules that join it with an earlier operation can apply.
+  bool applyRules(bool anyRuleMayApply) {
+    const Op before = fromEnd(1).op;
+    for (const Rule& rule : stackRulesFor(fromEnd(0).op)) {
+      if (rule.lastOperand != before && rule.lastOperand != Op::Nop) continue;
+      if (!anyRuleMayApply && rule.firstOperand != fromEnd(2).op) continue;
+      if (tryRule(rule)) return true;
     }
-    switch (producer) {
-      case Op::I32Sub:
-      case Op::I32Xor: return replace(2, {Instr::of(Op::I32Eq)});
-      case Op::I64Sub:
-      case Op::I64Xor: return replace(2, {Instr::of(Op::I64Eq)});
-      case Op::I64ExtendI32S:
-      case Op::I64ExtendI32U: return replace(2, {Instr::of(Op::I32Eqz)});
-      default: return false;
-    }
+    return false;
   }
 
-  bool rewriteAfterEqz(const Instr& last) {
-    if (size_ < 3) return false;
-    const Instr& tested = fromEnd(2);
-    if (last.op == Op::I32Eqz && isBoolean(tested)) return replace(2, {});
-    const bool onlyTests = last.op == Op::If || last.op == Op::BrIf || last.op == Op::Select ||
-                           last.op == Op::SelectTyped;
-    return onlyTests && tested.op == Op::I32Eqz && replace(3, {last});
+  bool tryRule(const Rule& rule) {
+    const std::span<const RuleNode> pattern = rule.pattern().subspan(rule.stackVariables);
+    if (pattern.size() > size_) return false;
+    const std::span<const Instr> matched(&fromEnd(pattern.size() - 1), pattern.size());
+    RuleBindings bindings;
+    for (size_t i = 0; i < pattern.size(); ++i) {
+      const bool isMatch = pattern[i].isOperator() ? matched[i].op == pattern[i].op
+                                                   : bindings.matchConstant(pattern[i], matched[i]);
+      if (!isMatch) return false;
+    }
+    // Only the last variable is known to come from the instruction before.
+    const auto bitsInSlot = [&](u32 slot) {
+      const bool isKnown =
+          pattern.size() < size_ && rule.pattern()[rule.stackVariables - 1].index == slot;
+      return isKnown ? possibleBits(fromEnd(pattern.size())) : ~u64{0};
+    };
+    Replacement replacement;
+    return instantiate(rule, bindings, features_, bitsInSlot, replacement) &&
+           replaceIfShorter(matched, replacement.steps().subspan(rule.stackVariables));
   }
 
-  bool rewriteOnConstant(const Instr& constant, i64 value, Op user) {
-    if (user < Op::I32Eqz || user > Op::I64Rotr) return false;
-    const Op op = asI32Op(user);
-    const Instr eqz = Instr::of(constant.op == Op::I64Const ? Op::I64Eqz : Op::I32Eqz);
-    if (op == Op::I32Eqz) return replace(2, {Instr::of(Op::I32Const, value == 0)});
-    if (leavesOperandAsItIs(op, value)) return replace(2, {});
-    if ((value == 0 && (op == Op::I32Eq || op == Op::I32LeU)) || (value == 1 && op == Op::I32LtU)) {
-      return replace(2, {eqz});
+  bool replaceIfShorter(std::span<const Instr> matched, std::span<const Replacement::Step> steps) {
+    if (steps.size() > matched.size()) return false;
+    u32 oldBytes = 0, newBytes = 0;
+    Instr access;  // Its immediates and its location pass to the replacement's.
+    for (const Instr& instr : matched) {
+      oldBytes += encodedSize(instr);
+      if (infoOf(instr.op).accessBytes != 0) access = instr;
     }
-    if ((value == 0 && (op == Op::I32Ne || op == Op::I32GtU)) || (value == 1 && op == Op::I32GeU)) {
-      return replace(2, {eqz, Instr::of(Op::I32Eqz)});
+    std::array<Instr, kMaxReplacementNodes> made;
+    for (size_t i = 0; i < steps.size(); ++i) {
+      const Op op = steps[i].node.op;
+      made[i] = infoOf(op).accessBytes != 0 ? access : Instr::ofWide(op, steps[i].bits);
+      made[i].op = op;
+      newBytes += encodedSize(made[i]);
     }
-    if (value == 1 && user == Op::I32And && size_ >= 3 && isBoolean(fromEnd(2))) {
-      return replace(2, {});
-    }
-    return (value >= 64 || value < -64) && shortenConstant(constant, value, user);
-  }
-
-  bool shortenConstant(const Instr& constant, i64 value, Op user) {
-    const std::optional<ConstantOperation> other = withOtherConstant(asI32Op(user), value);
-    if (!other) return false;
-    const Instr shorter = constant.op == Op::I64Const
-                              ? Instr::ofWide(Op::I64Const, static_cast<u64>(other->constant))
-                              : Instr::of(Op::I32Const, static_cast<u32>(other->constant));
-    const int widthOffset = static_cast<int>(user) - static_cast<int>(asI32Op(user));
-    const auto op = static_cast<Op>(static_cast<int>(other->op) + widthOffset);
-    return encodedSize(shorter) < encodedSize(constant) && replace(2, {shorter, Instr::of(op)});
+    return newBytes < oldBytes && replace(matched.size(), std::span(made).first(steps.size()));
   }
 
   std::vector<Instr>& instrs_;
+  Features features_;
   size_t size_ = 0;
 };
 
 }  // namespace
 
-void applyPeepholes(Code& code, const StackContext&) { PeepholeWriter(code.instrs).run(); }
+void applyPeepholes(Code& code, const StackContext& context) {
+  PeepholeWriter(code.instrs, context.module.features).run();
+}
 
 }  // namespace whittle

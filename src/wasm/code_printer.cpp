@@ -156,7 +156,7 @@ void CodePrinter::printAccess(const Instr& instr) {
 }
 
 void CodePrinter::printVector(const Instr& instr) {
-  const Vector128& vector = module_.vectors[instr.a];
+  const Vector128 vector = module_.vectorAt(instr.a);
   if (instr.op == Op::I8x16Shuffle) {
     for (const u8 lane : vector) append(out_, {" ", u64{lane}});
     return;

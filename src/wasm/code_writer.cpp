@@ -72,7 +72,7 @@ struct InstrEncoder {
       case F32: return out.littleEndian(instr.a, 4);
       case F64: return out.littleEndian(instr.wide(), 8);
       case V128:
-        for (const u8 byte : module ? module->vectors[instr.a] : Vector128{}) out.byte(byte);
+        for (const u8 byte : module ? module->vectorAt(instr.a) : Vector128{}) out.byte(byte);
         return;
       case ValueType: out.byte(1); return out.type(Type::fromBits(instr.a));
       case HeapType: return out.heapType(Type::fromBits(instr.a).heap());

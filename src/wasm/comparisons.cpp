@@ -24,7 +24,7 @@ constexpr ComparisonPair kMirroredComparisons[] = {
 };
 
 std::optional<Op> partnerIn(std::span<const ComparisonPair> pairs, Op op) {
-  if (op < Op::I32Eq || op > Op::F64Ge) return std::nullopt;
+  if (!infoOf(op).isTest) return std::nullopt;
   for (const auto [first, second] : pairs) {
     if (op == first) return second;
     if (op == second) return first;

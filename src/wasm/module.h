@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -115,6 +116,8 @@ struct SourcePosition {
 
 using Vector128 = std::array<u8, 16>;
 
+struct MadeVectors;  // See vectors.cpp.
+
 struct Signature {
   std::span<const Type> params, results;
 };
@@ -130,6 +133,10 @@ struct Module {
   u32 functionType(std::span<const Type> params, std::span<const Type> results);
   // kNone if there is none.
   u32 findFunctionType(std::span<const Type> params, std::span<const Type> results) const;
+
+  // The immediate that stands for a vector, and back. Function passes may call these in parallel.
+  u32 internVector(const Vector128& vector) const;
+  Vector128 vectorAt(u32 immediate) const;
 
   u32 countOf(ExternalKind kind) const;
   u32 importCountOf(ExternalKind kind) const;
@@ -159,8 +166,9 @@ struct Module {
   std::vector<DataSegment> data;
   std::vector<CustomSection> customSections;
 
-  // The immediates of v128.const and i8x16.shuffle. The first is all zeros.
+  // The input's immediates of v128.const and i8x16.shuffle. The first is all zeros.
   std::vector<Vector128> vectors{Vector128{}};
+  mutable std::shared_ptr<MadeVectors> madeVectors;
   // By SourceLoc. A pass on SSA may meet a chain instead, and so asks sourcePlaceOf.
   std::vector<SourcePosition> locations{SourcePosition{}};
   // Set while the code is in SSA form, if a report is wanted.

@@ -41,20 +41,41 @@ consteval OpInfo withType(std::string_view type, OpInfo info) {
   return info;
 }
 
+consteval LaneType laneTypeOf(std::string_view text) {
+  LaneType lane{static_cast<LaneType::Kind>(std::string_view("isuf").find(text[0])), 0};
+  for (const char digit : text.substr(1)) lane.bits = 10 * lane.bits + (digit - '0');
+  return lane;
+}
+
+consteval OpInfo withLanes(std::string_view lanes, OpInfo info) {
+  if (lanes.empty()) return info;
+  const size_t colon = lanes.find(':');
+  info.from = laneTypeOf(lanes.substr(0, colon));
+  info.to = colon == std::string_view::npos ? info.from : laneTypeOf(lanes.substr(colon + 1));
+  using enum Operation;
+  for (const Operation test : {Eqz, Eq, Ne, Lt, Gt, Le, Ge}) {
+    info.isTest |= info.operation == test && info.result == Type::I32;
+  }
+  return info;
+}
+
 }  // namespace opcode_rows
 
-#define OP(id, text, prefixByte, number, layout, type, bytes, trait, proposal, mayDo) \
-  []() consteval {                                                                    \
-    using namespace opcode_rows;                                                      \
-    return withType(type, {.name = text,                                              \
-                           .prefix = prefixByte,                                      \
-                           .code = number,                                            \
-                           .immediate = Immediate::layout,                            \
-                           .accessBytes = bytes,                                      \
-                           .isCommutative = Trait::trait == Trait::Commutative,       \
-                           .isPolymorphic = Trait::trait == Trait::Polymorphic,       \
-                           .feature = Feature::proposal,                              \
-                           .effects = mayDo});                                        \
+#define OP(id, text, prefixByte, number, layout, type, bytes, computes, lanes, trait, proposal, \
+           mayDo)                                                                               \
+  []() consteval {                                                                              \
+    using namespace opcode_rows;                                                                \
+    const OpInfo info{.name = text,                                                             \
+                      .prefix = prefixByte,                                                     \
+                      .code = number,                                                           \
+                      .immediate = Immediate::layout,                                           \
+                      .accessBytes = bytes,                                                     \
+                      .operation = Operation::computes,                                         \
+                      .isCommutative = Trait::trait == Trait::Commutative,                      \
+                      .isPolymorphic = Trait::trait == Trait::Polymorphic,                      \
+                      .feature = Feature::proposal,                                             \
+                      .effects = mayDo};                                                        \
+    return withLanes(lanes, withType(type, info));                                              \
   }(),
 
 constinit const OpInfo kOpTable[] = {

@@ -52,10 +52,38 @@ enum class Immediate : u8 {
   I64,           // wide()
   F32,           // a: the bits, with b = 0
   F64,           // wide(): the bits
-  V128,          // a: index into Module::vectors; equal vectors share one
+  V128,          // a: for Module::vectorAt; equal vectors share one
   ValueType,     // a: Type bits (typed select)
   HeapType,      // a: Type bits of the reference type, with its nullability (ref.null, test, cast)
   Reserved,      // a zero byte
+};
+
+// What an opcode computes, whatever its width, sign and number of lanes. Atomic, relaxed and wide
+// instructions have none, nor do the accesses that split or spread a vector.
+// clang-format off
+enum class Operation : u8 {
+  None,
+  Eqz, Eq, Ne, Lt, Gt, Le, Ge,
+  Add, Sub, Mul, Div, Rem, Min, Max, Abs, Neg,
+  And, Or, Xor, Shl, Shr, Rotl, Rotr, Clz, Ctz, Popcnt,
+  Ceil, Floor, Trunc, Nearest, Sqrt, Copysign,
+  // Keeps the value as far as it can. A float that no integer holds saturates, unless the opcode
+  // traps. Between vectors, it converts as many of the low lanes as fit.
+  Convert,
+  Reinterpret, Load, Store,
+  // Only for vectors.
+  Not, AndNot, Bitselect, AnyTrue, AllTrue, Bitmask,
+  Splat, Extract, Replace, Shuffle, Swizzle,
+  AddSat, SubSat, Average, MulQ15, PseudoMin, PseudoMax,
+  ConvertHigh, Narrow, AddPairs, MulLow, MulHigh, Dot,
+};
+// clang-format on
+
+struct LaneType {
+  enum Kind : u8 { Integer, Signed, Unsigned, Float };
+
+  Kind kind;
+  u8 bits;
 };
 
 // The prefix of the opcodes that have no encoding.
@@ -75,6 +103,9 @@ struct OpInfo {
   std::array<Type::Kind, 3> paramKinds;
   Type::Kind result;
   u8 accessBytes;
+  Operation operation;
+  LaneType from, to;
+  bool isTest;         // A scalar comparison or eqz, whose result is 0 or 1.
   bool isCommutative;  // Never set for floats, whose NaN results depend on the order.
   bool isPolymorphic;  // Never falls through.
   Feature feature;
@@ -85,5 +116,14 @@ struct OpInfo {
 extern const OpInfo kOpTable[];
 
 inline const OpInfo& infoOf(Op op) { return kOpTable[static_cast<u16>(op)]; }
+
+// None unless its first operand is an i32 or an i64.
+inline Operation integerOperationOf(Op op) {
+  const OpInfo& info = infoOf(op);
+  return Type(info.paramKinds[0]).isInteger() ? info.operation : Operation::None;
+}
+inline bool isIntegerTest(Op op) {
+  return infoOf(op).isTest && infoOf(op).from.kind != LaneType::Float;
+}
 
 }  // namespace whittle

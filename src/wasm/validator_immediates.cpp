@@ -10,12 +10,6 @@
 namespace whittle {
 namespace {
 
-// The number after the `x` of a name such as i16x8.extract_lane_s.
-u32 laneCountOf(const OpInfo& info) {
-  const char digit = info.name[info.name.find('x') + 1];
-  return digit == '1' ? 16 : digit - '0';
-}
-
 constexpr bool writesAggregate(Op op) {
   using enum Op;
   return op == StructSet || op == ArraySet || op == ArrayFill || op == ArrayCopy ||
@@ -161,7 +155,7 @@ void Validator::checkImmediates(const Instr& instr) {
     }
     case MemoryMemory: checkMemory(instr.a); [[fallthrough]];
     case Memory: return checkMemory(instr.memory);
-    case Lane: return checkIndex("lane", instr.lane, laneCountOf(info));
+    case Lane: return checkIndex("lane", instr.lane, 8 * sizeof(Vector128) / info.from.bits);
     case ValueType:
     case HeapType: return useType(Type::fromBits(instr.a));
     case TypeIndex:

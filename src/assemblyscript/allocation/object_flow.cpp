@@ -8,12 +8,8 @@ constexpr i32 kMaxObjectOffset = 1 << 16;
 
 bool isNearObject(i64 offset) { return offset > -kMaxObjectOffset && offset < kMaxObjectOffset; }
 
-bool isPlainLoad(Op op) {
-  return (op >= Op::I32Load && op <= Op::I64Load32U) || op == Op::V128Load;
-}
-bool isPlainStore(Op op) {
-  return (op >= Op::I32Store && op <= Op::I64Store32) || op == Op::V128Store;
-}
+bool isPlainLoad(Op op) { return infoOf(op).operation == Operation::Load; }
+bool isPlainStore(Op op) { return infoOf(op).operation == Operation::Store; }
 
 // Follows `address + constant` and `address - constant`.
 Touch classifySum(const Function& fn, Use use, i32& offset) {

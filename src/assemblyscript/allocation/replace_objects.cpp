@@ -41,7 +41,7 @@ Value truncateAsLoad(Function& fn, Emitter& emitter, Value load, Value stored) {
   const u32 bits = 8U * infoOf(op).accessBytes;
   const u32 unused = type.isInteger() ? (isWide ? 64 : 32) - bits : 0;
   if (unused == 0) return stored;
-  if (infoOf(op).name.ends_with("_u")) {
+  if (infoOf(op).from.kind == LaneType::Unsigned) {
     const Value mask = fn.integer(type, (u64{1} << bits) - 1);
     return emitter.emit(isWide ? Op::I64And : Op::I32And, {stored, mask});
   }

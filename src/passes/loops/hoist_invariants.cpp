@@ -68,7 +68,7 @@ class Hoister {
   bool isInvariant(Loop loop, Value value) const {
     const Op op = fn_.op(value);
     // An engine joins a comparison with the branch on it, which it cannot do from afar.
-    const bool isComparison = op >= Op::I32Eqz && op <= Op::F64Ge;
+    const bool isComparison = infoOf(op).isTest;
     if (fn_.type(value) == Type::Void || op == Op::Result || op == Op::Caught || isComparison) {
       return false;
     }

@@ -11,7 +11,7 @@
 #include <algorithm>
 
 #include "passes/branches.h"
-#include "passes/evaluate.h"
+#include "passes/fold_constants.h"
 #include "passes/loops/duplication.h"
 #include "passes/loops/passes.h"
 #include "passes/loops/shape.h"
@@ -43,7 +43,7 @@ bool firstTestFolds(Function& fn, Block header, Block preheader) {
   if (fn.first(header) != test || fn.next(test) != branch) return false;
   std::vector<Value> operands;
   for (const Value operand : fn.operands(test)) operands.push_back(onEntry(operand));
-  return static_cast<bool>(foldConstants(fn, fn.op(test), operands));
+  return static_cast<bool>(foldConstants(fn, fn.instr(test), operands));
 }
 
 bool isWorthRotating(Function& fn, const Context& context, const Loops& loops, Loop loop) {

@@ -14,7 +14,9 @@ Comparison Comparison::negated() const {
 std::optional<Comparison> comparisonOf(const Function& fn, Value value) {
   using enum Comparison::Kind;
   const Op op = fn.op(value);
-  if (op < Op::I32Eq || op > Op::I32GeU) return std::nullopt;
+  if (const OpInfo& info = infoOf(op);
+      !isIntegerTest(op) || info.from.bits != 32 || info.paramCount != 2)
+    return std::nullopt;
   const Value first = fn.operand(value, 0), second = fn.operand(value, 1);
   switch (op) {
     case Op::I32Eq: return Comparison{Equal, View::Signed, first, second};

@@ -14,7 +14,6 @@
 #include <algorithm>
 
 #include "passes/cold/checks.h"
-#include "passes/integer_ops.h"
 #include "passes/ranges/facts.h"
 #include "passes/ranges/guesses.h"
 #include "passes/ranges/passes.h"
@@ -167,10 +166,12 @@ class RangeWalk {
 
   IntRange computeRange(Value value) const {
     const Op op = fn_.op(value);
-    if (isBetween(op, Op::I32Add, Op::I32Rotr)) {
+    const OpInfo& info = infoOf(op);
+    const bool takesI32 = info.operation != Operation::None && info.paramKinds[0] == Type::I32;
+    if (takesI32 && info.paramCount == 2 && info.result == Type::I32 && !info.isTest) {
       return rangeOfBinary(op, operandRange(value, 0), operandRange(value, 1));
     }
-    if (isBetween(op, Op::I32Eqz, Op::I32GeU)) {
+    if (takesI32 && info.isTest) {
       if (const auto known = facts_.decideCondition(value))
         return IntRange::exactly(*known ? 1 : 0);
     }

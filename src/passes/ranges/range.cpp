@@ -166,7 +166,7 @@ IntRange rangeOfBinary(Op op, const IntRange& left, const IntRange& right) {
 
 IntRange rangeOfResult(Op op) {
   // The comparisons of every type are adjacent in the opcode table.
-  if (op >= Op::I32Eqz && op <= Op::F64Ge) return IntRange::withBits(1);
+  if (infoOf(op).isTest) return IntRange::withBits(1);
   switch (op) {
     case Op::RefIsNull:
     case Op::RefEq: return IntRange::withBits(1);

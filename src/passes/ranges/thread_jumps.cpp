@@ -9,9 +9,8 @@
 
 #include <algorithm>
 
+#include "analysis/evaluate.h"
 #include "passes/branches.h"
-#include "passes/evaluate.h"
-#include "passes/integer_ops.h"
 #include "passes/loops/duplication.h"
 #include "passes/ranges/passes.h"
 #include "ssa/ssa.h"
@@ -87,7 +86,7 @@ class JumpThreader {
     Value step = fn_.operand(branch, 0);
     u32 steps = 0;
     for (Value value = fn_.previous(branch); value; value = fn_.previous(value)) {
-      const bool isTest = isBetween(fn_.op(value), Op::I32Eqz, Op::I64GeU);
+      const bool isTest = isIntegerTest(fn_.op(value));
       if (value == step && isTest && ++steps <= kMaxThreadedConditionSteps) {
         step = fn_.operand(value, 0);
       } else if (budget-- == 0) {
@@ -128,11 +127,11 @@ class JumpThreader {
 
   // The recursion stays in the block, which is short.
   std::optional<bool> truthOfTest(Block block, u32 entry, Value value) const {
-    if (narrowIntegerOp(fn_.op(value)) == Op::I32Eqz) {
+    if (infoOf(fn_.op(value)).operation == Operation::Eqz) {
       const auto inner = truthOnEntry(block, entry, fn_.operand(value, 0));
       return inner ? std::optional(!*inner) : std::nullopt;
     }
-    if (!isIntegerComparison(narrowIntegerOp(fn_.op(value)))) return std::nullopt;
+    if (!isIntegerTest(fn_.op(value))) return std::nullopt;
     const auto left = fn_.asInteger(onEntry(block, entry, fn_.operand(value, 0)));
     const auto right = fn_.asInteger(onEntry(block, entry, fn_.operand(value, 1)));
     if (!left || !right) return std::nullopt;

@@ -1,11 +1,8 @@
 // The instructions without control flow, as `{ text, params, result }`. Besides value types, a
 // parameter may be one of the kinds in operands.js, which keep traps rare and NaN bits unseen.
 
-import fs from "node:fs";
+import { OPCODES } from "../../harness/opcodes.js";
 
-const TABLE = fs.readFileSync(new URL("../../../src/wasm/opcodes.def", import.meta.url), "utf8");
-const ROW = /^OP\(\w+, "(.+?)", \w+, \w+, (\w+), "(\w+):(\w?)", (\d+), \w+, (\w+), (.*)\)$/gm;
-const TYPE_OF_LETTER = { i: "i32", l: "i64", f: "f32", d: "f64", v: "v128" };
 const SHOWS_NAN_BITS = /reinterpret|store|copysign|splat|replace_lane/;
 const LEFT_OUT = /relaxed|wait|shuffle/;
 
@@ -15,7 +12,7 @@ function paramKind(name, type, position, isAccess) {
   return type.startsWith("f") && SHOWS_NAN_BITS.test(name) ? `canonical ${type}` : type;
 }
 
-function fromRow([, name, immediate, params, result, bytes, feature, effects]) {
+function fromRow({ name, immediate, params, result, bytes, feature, effects }) {
   const isAccess = immediate.startsWith("Access");
   const [shape, lanes] = /^[if]\d+x(\d+)/.exec(name) ?? [];
   const text = ({ int, pick }) =>
@@ -23,15 +20,15 @@ function fromRow([, name, immediate, params, result, bytes, feature, effects]) {
       name,
       isAccess ? `offset=${pick(feature === "Threads" ? [0, 8] : [0, 0, 0, 1, 4, 4, 8])}` : "",
       immediate.endsWith("Lane") ? int(Number(lanes ?? 16 / bytes)) : "",
-      shape?.startsWith("f") && result === "v" ? `call $canonical.${shape}` : "",
+      shape?.startsWith("f") && result === "v128" ? `call $canonical.${shape}` : "",
     ].join(" ");
-  const isInteger = /^i\d\d\./.test(name) && !/[fd]/.test(params);
+  const isInteger = /^i\d\d\./.test(name) && !params.some((type) => type.startsWith("f"));
   const oftenTraps = /trunc_f/.test(name) && effects === "kTraps";
   return {
     feature,
     text,
-    params: [...params].map((letter, at) => paramKind(name, TYPE_OF_LETTER[letter], at, isAccess)),
-    result: TYPE_OF_LETTER[result],
+    params: params.map((type, at) => paramKind(name, type, at, isAccess)),
+    result,
     weight: oftenTraps || feature === "Threads" ? 1 : isInteger ? 12 : 4,
   };
 }
@@ -102,7 +99,7 @@ const HANDWRITTEN = [
 ];
 
 const OPERATIONS = [
-  ...[...TABLE.matchAll(ROW)].filter(([, name]) => !LEFT_OUT.test(name)).map(fromRow),
+  ...OPCODES.filter(({ name, params }) => params.length > 0 && !LEFT_OUT.test(name)).map(fromRow),
   ...HANDWRITTEN,
 ];
 

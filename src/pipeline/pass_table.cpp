@@ -171,6 +171,7 @@ constexpr Pass kPasses[] = {
     {"merge-similar", mergeSimilar, "Merges functions that differ only in constants"},
     {"pack-data", packData, "Leaves runs of zeros out of data segments"},
     {"order-indices", orderIndices, "Gives the most used functions, globals and types short indices"},
+    {"invite-inlining", inviteInlining, "Adds empty functions, which raise V8's budget for inlining"},
 };
 // clang-format on
 

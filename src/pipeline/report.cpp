@@ -106,6 +106,7 @@ Report ReportBuilder::finish(const Module& output, std::span<const u32> bodyByte
     addNotes(function, findings.notes[function.inputIndex], output);
   }
   for (u32 index = 0; index < output.functions.size(); ++index) {
+    if (output.functions[index].isPadding) continue;
     const u32 input = output.functions[index].inputIndex;
     if (input == kNone)
       functions_.push_back({.name = displayName(output, index), .inputIndex = kNone});

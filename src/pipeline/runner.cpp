@@ -266,12 +266,20 @@ class Runner {
     collectNotes();
   }
 
+  // For the passes that run once the summaries are gone.
+  void recordHeat(u32 function) {
+    const Summary& summary = program_->summaries[function];
+    FunctionDefinition& definition = module_.functions[function];
+    definition.keepsSpeed = program_->awaitsInlining && summary.heat > kRare;
+    definition.isCalledOften = definition.keepsSpeed && summary.heat >= kHot &&
+                               summary.callCount > 0 && !program_->directives[function].neverInline;
+  }
+
   void lowerOne(u32 function) {
     Function& fn = *bodyOf(function);
     Code& code = module_.functions[function].code;
     if (hasLiveCode(function)) {
-      module_.functions[function].keepsSpeed =
-          program_->awaitsInlining && program_->summaries[function].heat > kRare;
+      recordHeat(function);
       Context context(*program_, fn);
       removeDeadCode(fn, context);
       code = lower(fn, context);

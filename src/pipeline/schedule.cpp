@@ -146,7 +146,7 @@ constexpr Row kSchedule[] = {
     ifChanged("forward-loads", kSize),
     {"reassociate"},
     ifChanged("number-values"),
-    ifChanged("propagate-ranges", kSpeed),
+    ifChanged("propagate-ranges"),
     ifChanged("remove-dead-code"),
     {"rotate-loops"},
     ifChanged("simplify-arithmetic"),
@@ -179,6 +179,7 @@ constexpr Row kSchedule[] = {
     {"shorten-constants", kSize},
     {"pack-data", kAll},
     {"order-indices", kAll},
+    {"invite-inlining"},
 };
 // clang-format on
 

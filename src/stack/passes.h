@@ -25,5 +25,6 @@ void mergeDuplicates(Module& module, const ModuleContext& context);
 void mergeSimilar(Module& module, const ModuleContext& context);
 void packData(Module& module, const ModuleContext& context);
 void orderIndices(Module& module, const ModuleContext& context);
+void inviteInlining(Module& module, const ModuleContext& context);
 
 }  // namespace whittle

@@ -55,6 +55,9 @@ struct FunctionDefinition : Entity {
   Effects effects = kAnyCall;
   // It may run often, and must not come out slower than from asc, even at a size level.
   bool keepsSpeed = false;
+  // Such a function that a loop calls directly, and that an engine might inline.
+  bool isCalledOften = false;
+  bool isPadding = false;  // See invite_inlining.cpp.
 };
 
 struct Table : Entity {

@@ -293,9 +293,11 @@ void applyRangeRewrites(Function& fn, Notes& notes, std::span<const RangeRewrite
 void propagateRanges(Function& fn, Context& context) {
   const Loops& loops = context.loops();
   RangeWalk::Guesses guesses(loops.count());
-  // Without a check to remove, knowing the counters rarely saves a byte.
+  // Without a check to remove, knowing the counters rarely saves a byte, unless no compiler has
+  // used them yet.
   const auto fails = [&](Block block) { return failsCheck(fn, block); };
-  if (loops.count() > 0 && (!favorsSize(context.goal) || std::ranges::any_of(fn.blocks(), fails))) {
+  if (loops.count() > 0 && (!favorsSize(context.goal) || context.program.awaitsInlining ||
+                            std::ranges::any_of(fn.blocks(), fails))) {
     for (u32 loop = 0; loop < loops.count(); ++loop) {
       guesses[Loop(loop)] = guessInvariants(fn, loops, Loop(loop));
     }

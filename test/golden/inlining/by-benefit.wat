@@ -148,3 +148,50 @@
   (global.set $calls (i32.add (global.get $calls) (i32.const 1)))
   (if (i32.eqz (local.get $n)) (then (return (i32.const 0))))
   (i32.shl (call $f (i32.sub (local.get $n) (i32.const 1))) (i32.const 1)))
+
+;; A hot call that remains is left to the engine, and two empty functions balance the two large ones.
+;; passes: merge-blocks invite-inlining
+;; run: f(5)
+;; has: (func)
+(func $main/mix (param $x i64) (result i64)
+  (i64.xor (i64.mul (i64.add (local.get $x) (i64.const 0x7123456789abcdef)) (i64.const 0x723456789abcdef1))
+           (i64.or (i64.and (local.get $x) (i64.const 0x73456789abcdef12)) (i64.const 0x7456789abcdef123))))
+(func $main/f (export "f") (param $n i32) (result i64) (local $sum i64)
+  (loop $next
+    (local.set $sum (call $main/mix (i64.add (local.get $sum) (i64.const 0x756789abcdef1234))))
+    (br_if $next (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))
+  (i64.xor (i64.mul (local.get $sum) (i64.const 0x76789abcdef12345)) (i64.const 0x7789abcdef123456)))
+;; expect: code 118 -> 124 bytes
+;;   (func $main/mix (param i64) (result i64)
+;;     local.get 0
+;;     i64.const 8152436061464415727
+;;     i64.add
+;;     i64.const 8229297495104872177
+;;     i64.mul
+;;     local.get 0
+;;     i64.const 8306158928745328402
+;;     i64.and
+;;     i64.const 8383020362385781027
+;;     i64.or
+;;     i64.xor)
+;;   (func $main/f (param i32) (result i64)
+;;     (local i64)
+;;     loop
+;;       local.get 1
+;;       i64.const 8459881796026176052
+;;       i64.add
+;;       call $main/mix
+;;       local.set 1
+;;       local.get 0
+;;       i32.const 1
+;;       i32.sub
+;;       local.tee 0
+;;       br_if 0
+;;     end
+;;     local.get 1
+;;     i64.const 8536743229665649477
+;;     i64.mul
+;;     i64.const 8613604663290377302
+;;     i64.xor)
+;;   (func)
+;;   (func)

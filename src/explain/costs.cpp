@@ -9,7 +9,6 @@
 #include <map>
 
 #include "assemblyscript/source_names.h"
-#include "explain/loop_nesting.h"
 
 namespace whittle {
 namespace {
@@ -43,17 +42,14 @@ struct Charge {
 
 class CostRanker {
  public:
-  CostRanker(const Program& program, const CallGraph& graph, const OwnCode& ownCode)
+  CostRanker(const Program& program, const LoopNesting& nesting, const OwnCode& ownCode)
       : program_(program),
-        graph_(graph),
         ownCode_(ownCode),
-        nesting_(findLoopNesting(program, graph, ownCode)),
-        unowned_(graph.componentOf.size()) {}
+        nesting_(nesting),
+        unowned_(nesting.componentOf.size()) {}
 
   std::vector<Cost> rank() {
-    for (const u32 function : graph_.postorder) {
-      if (liveBody(program_, function) != nullptr) visit(function);
-    }
+    for (const u32 function : nesting_.liveFunctions) visit(function);
     // Without a stable sort's buffer and code: the index breaks ties.
     std::vector<std::pair<i64, size_t>> order;
     order.reserve(costs_.size());
@@ -76,9 +72,9 @@ class CostRanker {
         place({&remark, remark.loopDepth}, remark.loc, function);
     }
     for (const HotCall& call : nesting_.calls[function]) {
-      if (call.target >= program_.functionCount()) continue;
+      if (call.target >= nesting_.componentOf.size()) continue;
       // A copy, since in a recursion `place` writes to it.
-      const auto charges = unowned_[graph_.componentOf[call.target]];
+      const auto charges = unowned_[nesting_.componentOf[call.target]];
       for (const Charge& inner : charges) {
         if (inner.remark != nullptr)
           place({inner.remark, inner.loopDepth + call.loopDepth, call.target, inner.loopDepth},
@@ -95,7 +91,7 @@ class CostRanker {
     const u32 entry = provenance.entry != kNone ? provenance.entry : charge.callee;
     if (provenance.own) return add(charge, *provenance.own, entry, function);
 
-    Charge& deepest = unowned_[graph_.componentOf[function]][static_cast<size_t>(subject)];
+    Charge& deepest = unowned_[nesting_.componentOf[function]][static_cast<size_t>(subject)];
     if (deepest.remark == nullptr || charge.loopDepth > deepest.loopDepth) deepest = charge;
     // The host or a table may call it, and then no line of the user's does.
     if (program_.summaries[function].isAddressTaken && !isRuntimeName(nameOf(function)))
@@ -130,9 +126,8 @@ class CostRanker {
   }
 
   const Program& program_;
-  const CallGraph& graph_;
   const OwnCode& ownCode_;
-  const LoopNesting nesting_;
+  const LoopNesting& nesting_;
   // By component of the call graph and by subject: the deepest charge that has no owner yet.
   std::vector<std::array<Charge, kSubjectCount>> unowned_;
   std::vector<Cost> costs_;
@@ -141,9 +136,9 @@ class CostRanker {
 
 }  // namespace
 
-std::vector<Cost> rankCosts(const Program& program, const CallGraph& graph,
+std::vector<Cost> rankCosts(const Program& program, const LoopNesting& nesting,
                             const OwnCode& ownCode) {
-  return CostRanker(program, graph, ownCode).rank();
+  return CostRanker(program, nesting, ownCode).rank();
 }
 
 }  // namespace whittle

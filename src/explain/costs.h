@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "explain/loop_nesting.h"
 #include "explain/own_code.h"
 #include "explain/wording.h"
-#include "ssa/call_graph.h"
 
 namespace whittle {
 
@@ -22,6 +22,7 @@ struct Cost {
 };
 
 // One cost for each line, the dearest first.
-std::vector<Cost> rankCosts(const Program& program, const CallGraph& graph, const OwnCode& ownCode);
+std::vector<Cost> rankCosts(const Program& program, const LoopNesting& nesting,
+                            const OwnCode& ownCode);
 
 }  // namespace whittle

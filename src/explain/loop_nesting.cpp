@@ -73,9 +73,12 @@ LoopNesting findLoopNesting(const Program& program, const CallGraph& graph,
   LoopNesting nesting;
   nesting.calls.resize(nodeCount);
   nesting.callers.resize(nodeCount);
-  for (u32 function = 0; function < program.functionCount(); ++function) {
-    if (const Function* body = liveBody(program, function))
-      nesting.calls[function] = findHotCalls(program, *body);
+  nesting.componentOf = graph.componentOf;
+  for (const u32 function : graph.postorder) {
+    const Function* body = liveBody(program, function);
+    if (body == nullptr) continue;
+    nesting.liveFunctions.push_back(function);
+    nesting.calls[function] = findHotCalls(program, *body);
   }
   addTableEntries(program, nesting);
   spreadDepths(graph, ownCode, program.functionCount(), nesting);

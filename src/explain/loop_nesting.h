@@ -24,8 +24,11 @@ struct CallerLoops {
   SourceLoc call = 0;
 };
 
-// Both by function, and then by function type, which stands for what tables hold of that type.
+// A snapshot, which later inlining and outlining leave as it is.
 struct LoopNesting {
+  std::vector<u32> liveFunctions;  // Callees first.
+  std::vector<u32> componentOf;    // By function; see CallGraph.
+  // Both by function, and then by function type, which stands for what tables hold of that type.
   std::vector<std::vector<HotCall>> calls;
   std::vector<CallerLoops> callers;
 };

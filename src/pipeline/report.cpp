@@ -2,16 +2,11 @@
 
 #include <algorithm>
 
-#include "explain/costs.h"
+#include "pipeline/explainer.h"
 #include "wasm/printer.h"
 
 namespace whittle {
 namespace {
-
-Location locationOf(const Module& module, SourceLoc loc) {
-  const SourcePosition& position = module.locations[loc];
-  return {position.source, position.line, position.column};
-}
 
 // Outside loops, the others matter only through the costs that callers' loops make of them.
 bool isListed(const Remark& remark) {
@@ -61,23 +56,6 @@ bool isOverBudget(const FunctionReport& function) {
 }
 
 }  // namespace
-
-std::vector<CostReport> settleRemarks(Program& program, const CallGraph& graph,
-                                      const OwnCode& ownCode) {
-  const Module& module = program.module;
-  std::vector<CostReport> costs;
-  for (Cost& cost : rankCosts(program, graph, ownCode)) {
-    costs.push_back({cost.subject, std::move(cost.wording.reason), std::string(cost.wording.advice),
-                     displayName(module, cost.function), cost.loopDepth,
-                     locationOf(module, cost.position), locationOf(module, cost.calledAt)});
-  }
-  for (u32 function = 0; function < program.functionCount(); ++function) {
-    for (Remark& remark : program.notes[function].remarks)
-      remark.loc = ownCode.ownPositionOf(remark.loc, function);
-    if (Function* body = program.body(function)) ownCode.removeChains(*body);
-  }
-  return costs;
-}
 
 ReportBuilder::ReportBuilder(const Module& input) {
   for (u32 index = 0; index < input.functions.size(); ++index) {

@@ -5,8 +5,8 @@
 
 #include "lower/lower.h"
 #include "passes/passes.h"
+#include "pipeline/explainer.h"
 #include "pipeline/input_bodies.h"
-#include "pipeline/report.h"
 #include "ssa/ssa.h"
 #include "ssa/summarizer.h"
 #include "ssa/sweep.h"
@@ -165,7 +165,7 @@ class Runner {
     program_ = std::make_unique<Program>(module_, goal_, workers_, notes_);
     program_->keepAllocator = options_.keepAllocator;
     program_->explains = options_.stats;
-    if (options_.stats) ownCode_.emplace(module_, options_.librarySources);
+    if (options_.stats) explainer_.emplace(module_, options_);
     program_->awaitsInlining = isFromAssemblyScript_;
     program_->bodies.resize(functionCount());
     program_->summaries.resize(functionCount());
@@ -177,10 +177,10 @@ class Runner {
   }
 
   void build(u32 function) {
-    if (ownCode_) ownCode_->chainGeneratedCode(function);
+    if (explainer_) explainer_->ownCode.chainGeneratedCode(function);
     Function& fn = *(program_->bodies[function] = buildSsa(module_, function));
     Code input = std::exchange(module_.functions[function].code, {});
-    if (ownCode_) ownCode_->removeChains(input);
+    if (explainer_) explainer_->ownCode.removeChains(input);
     if (inputBodies_) inputBodies_->keep(function, std::move(input));
     module_.functions[function].localNames.clear();
     Context context(*program_, fn);
@@ -194,6 +194,7 @@ class Runner {
   const CallGraph& renewSummaries() {
     const CallGraph* graph = nullptr;
     observer_.time(findPass("summarize"), [&] { graph = &summarizer_->renew(); });
+    if (explainer_) explainer_->watchCalls(*program_, *graph);
     return *graph;
   }
 
@@ -244,11 +245,8 @@ class Runner {
   void leaveSsa() {
     if (!program_) return;
     const CallGraph& graph = renewSummaries();
-    if (ownCode_) {
-      for (CostReport& cost : settleRemarks(*program_, graph, *ownCode_))
-        findings_.costs.push_back(std::move(cost));
-    }
-    ownCode_.reset();
+    if (explainer_) explainer_->finish(*program_, graph, findings_.costs);
+    explainer_.reset();
     const Pass& pass = findPass("lower");
     startPart(pass, kStageSteps);
     for (u32 function = 0; function < functionCount(); ++function) {
@@ -321,7 +319,7 @@ class Runner {
   std::optional<InputBodies> inputBodies_;
   // By function, from lowering until the passes on stack code that follow it.
   std::vector<std::optional<Rival>> rivals_;
-  std::optional<OwnCode> ownCode_;  // While in SSA, if a report is wanted.
+  std::optional<Explainer> explainer_;
   // By function and pass: the function's version when that pass last left it.
   std::vector<u32> seenVersions_;
   double progress_ = kCodingShare, stepShare_ = 0;

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { formatExplanation, optimize } from "whittle-wasm";
+import { formatExplanation, listSchedule, optimize } from "whittle-wasm";
 import { root } from "../../scripts/process.js";
 import { compileAssemblyScript } from "../harness/index.js";
 
@@ -45,6 +45,7 @@ describe.each(["O2", "O3", "O3s", "Oz"])("costs at -%s", (level) => {
 
   test("all are on the user's lines, and none is outside a loop", () => {
     expect(new Set(report.costs.map(({ location }) => location.source))).toEqual(new Set([FILE]));
+    expect(report.costs.map((cost) => cost.function).join()).not.toContain("~resume");
     expect(costsAt("once")).toEqual([]);
   });
 
@@ -73,7 +74,8 @@ describe("a line in a function that a loop calls", () => {
     }`;
 
   test("is named, with the call", async () => {
-    const { costs } = await reportOn({ source }, { level: "Oz", skip: ["inline"] });
+    const skip = (await listSchedule("Oz")).filter((name) => name.startsWith("inline"));
+    const { costs } = await reportOn({ source }, { level: "Oz", skip });
     expect(costs[0]).toMatchObject({ location: { line: 3 }, calledAt: { line: 6 } });
   });
 

@@ -1,6 +1,6 @@
-// A stack machine, with a `switch` on each opcode
-// and its registers in globals. Open Graph to see
-// what becomes of both.
+// A stack machine. Its `switch` becomes a jump
+// table, and the registers, which are globals,
+// are read from locals while the loop runs.
 
 enum Op {
   Push,

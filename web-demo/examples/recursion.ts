@@ -1,6 +1,6 @@
-// `gcd` ends in a call to itself, and the loop in
-// `mix` always has four iterations. Open Passes
-// to follow them.
+// `gcd` ends in a call to itself, which becomes a
+// loop. The loop in `mix` always has four
+// iterations, so -O3 unrolls it.
 
 function gcd(a: u32, b: u32): u32 {
   return b == 0 ? a : gcd(b, a % b);

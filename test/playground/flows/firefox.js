@@ -50,7 +50,7 @@ export function inFirefox(site) {
   test.each([
     ["Functions", ".diff ins"],
     ["Passes", ".stepper ~ .diff .lines"],
-    ["Graph", ".edge.back"],
+    ["Graph", ".edge"],
     ["Reasons", ".advice"],
   ])("shows %s", async (view, selector) => {
     await press(view);

@@ -47,6 +47,8 @@ export function mainFlow(step) {
 
   step("draws the control-flow graph, with its loops", async (tab) => {
     await tab.show("Graph");
+    await tab.role("slider", "Step").press("Home");
+    await tab.role("heading", "build-ssa").waitFor();
     const graph = await tab.drawn("Control-flow graph");
     expect(await graph.locator(".block header").first().textContent()).toMatch(/^b0/);
     expect(await graph.locator(".edge.back").count()).toBeGreaterThan(0);
@@ -60,6 +62,15 @@ export function mainFlow(step) {
     await tab.see("Joining strings makes a new string.");
     await tab.press("Line 9");
     expect(await tab.page.evaluate(() => getSelection().toString())).toContain("word += ");
+  });
+
+  step("follows a function that Whittle made", async (tab) => {
+    await tab.show("Functions");
+    await tab.page.locator(".function", { hasText: "new →" }).first().click();
+    await tab.show("Graph");
+    expect(await (await tab.drawn("Control-flow graph")).locator(".block").count()).toBeGreaterThan(
+      0,
+    );
     await tab.show("Compare");
   });
 }

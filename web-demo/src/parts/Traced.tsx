@@ -11,7 +11,12 @@ export function Traced({ children }: { children: (steps: Step[]) => ComponentChi
   const { value: steps, error } = useAnswer(trace.value);
   if (error) return <Failure message={error} />;
   if (steps?.length) return <>{children(steps)}</>;
-  if (steps) return <Empty>Whittle made this function. Functions shows its code.</Empty>;
+  if (steps)
+    return (
+      <Empty>
+        Whittle made this function, and it has no name to follow. Functions shows its code.
+      </Empty>
+    );
   return (
     <Empty>
       Following the function through the passes

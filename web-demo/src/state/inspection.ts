@@ -57,10 +57,13 @@ export const beforeAndAfter = computed(async (): Promise<[string, string]> => {
 
 export const traceProgress = signal<number>();
 
-/** Costs a whole run of the optimizer. Empty for a function that Whittle made. */
+/** Costs a whole run of the optimizer. Empty for a function that cannot be followed. */
 export const trace = computed(async (): Promise<Step[]> => {
   const { analyzed, fn } = subject.value;
-  if (!analyzed || fn?.inputIndex === undefined) return [];
+  if (!analyzed || !fn) return [];
+  // A function that Whittle made is known only by its name.
+  const namesakes = analyzed.report.functions.filter(({ name }) => name === fn.name);
+  if (fn.inputIndex === undefined && namesakes.length > 1) return [];
   const notify = proxy(({ fraction }: Progress) => {
     traceProgress.value = fraction;
   });

@@ -82,24 +82,34 @@ async function analyze(module: InputModule, settings: Settings, notify: OnProgre
   };
 }
 
-async function stepsOf(binary: Bytes, index: number, options: Options): Promise<Step[]> {
-  const { dumps } = await run(binary, { ...options, dumpFunction: `${index}`, debugNames: true });
+async function stepsOf(
+  binary: Bytes,
+  nameOrIndex: string | number,
+  options: Options,
+): Promise<Step[]> {
+  const { dumps } = await run(binary, {
+    ...options,
+    dumpFunction: `${nameOrIndex}`,
+    debugNames: true,
+  });
   return dumps
     .map(({ pass, text }, at) => ({ pass, text, before: dumps[at - 1]?.text ?? "" }))
     .filter(({ pass, text, before }) => text !== before && pass !== RENUMBERING);
 }
 
-/** A function of the input, as it was read and after each pass that changed it. */
+/** A function as it was read or made, and after each pass that changed it. */
 async function trace(
   module: InputModule,
   settings: Settings,
-  { inputIndex = 0, bytesBefore }: FunctionReport,
+  { name, inputIndex, bytesBefore, bytesAfter }: FunctionReport,
   notify: OnProgress,
 ) {
   const passes =
-    bytesBefore > MAX_STEPPED_BYTES ? [] : [RENUMBERING, ...(await listSchedule(settings.level))];
+    (bytesBefore || bytesAfter) > MAX_STEPPED_BYTES
+      ? []
+      : [RENUMBERING, ...(await listSchedule(settings.level))];
   const options = await optionsFor(module, settings, notify);
-  return stepsOf(module.binary, inputIndex, { ...options, dump: [...STAGES, ...passes] });
+  return stepsOf(module.binary, inputIndex ?? name, { ...options, dump: [...STAGES, ...passes] });
 }
 
 /** One function of a module, as it stands. Empty if it is not in the module. */

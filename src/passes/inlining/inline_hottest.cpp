@@ -22,7 +22,8 @@ constexpr float kCallsThroughTable = 8;
 // Runs for each call of the host and each byte added. -O3s spends all that it may.
 constexpr float kMinRunsPerByte = 0.1F;
 
-// asc inlines callees up to this size at every call under -O3s, so their bytes are not counted.
+// Accessors up to this size are not counted: their copies mostly repay their bytes by sharing
+// addresses and loads, and asc's -O3s inlines them at every call.
 constexpr u32 kMaxFreeCalleeBytes = 12;
 
 // At -O3s, a little less than Whittle saves over asc: on shadow-stack frames or reference counts,
@@ -118,8 +119,7 @@ void inlineHottestCalls(Program& program, const CallGraph& graph) {
     Function& callee = *program.body(hot.callee);
     const u32 refund =
         callsLeft[hot.callee] == 1 ? footprints[hot.callee].bytes + kFunctionOverheadBytes : 0;
-    const bool isFree =
-        program.goal == Goal::Compact && footprints[hot.callee].bytes <= kMaxFreeCalleeBytes;
+    const bool isFree = footprints[hot.callee].bytes <= kMaxFreeCalleeBytes;
     const u32 cost = isFree ? 0 : hot.growth;
     if (cost > budget + refund || roles[hot.caller] == kCopied || roles[hot.callee] == kGrown ||
         !canInline(fn, hot.call, callee)) {

@@ -56,12 +56,12 @@ struct Operator {
   Opcode narrow, wide = narrow;
 };
 
+// NOLINTBEGIN(readability-identifier-naming): these are the words of the notation.
 #define OP(id, text, prefix, code, immediate, type, ...) \
   inline constexpr Operator id{{Op::id, type}};
 #include "wasm/opcodes.def"
 #undef OP
 
-// NOLINTBEGIN(readability-identifier-naming): these are the words of the notation.
 #define INTEGER(name) inline constexpr Operator name{I32##name.narrow, I64##name.narrow};
 #define FLOAT(name) inline constexpr Operator F##name{F32##name.narrow, F64##name.narrow};
 // clang-format off

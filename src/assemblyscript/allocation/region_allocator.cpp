@@ -53,8 +53,7 @@ class RegionAllocator {
       : program_(program),
         runtime_(runtime),
         parts_(runtime.parts),
-        mayPostpone_(runtime.parts.hasDefaultPace && !program.module.memories[0].limits.maximum &&
-                     !program.module.memories[0].import),
+        mayPostpone_(runtime.parts.hasDefaultPace && !program.module.memories[0].import),
         cursor_(addWordGlobal(program.module, "~whittle/cursor")),
         floor_(addWordGlobal(program.module, "~whittle/floor")),
         tryNew_(addRoutine(program, "~whittle/tryNew", 2, 1)),
@@ -278,7 +277,7 @@ class RegionAllocator {
   Runtime& runtime_;
   const HeapParts& parts_;
   // Whether collections may start later than the runtime would start them: the user has neither
-  // tuned the collector nor limited memory.
+  // tuned the collector nor supplied the memory.
   const bool mayPostpone_;
   // Globals, both 0 while there is no region.
   const u32 cursor_, floor_;
@@ -293,6 +292,8 @@ void allocateFromRegions(Program& program, const CallGraph& graph) {
   if (runtime == nullptr || !runtime->allocation || !runtime->parts.isComplete) return;
   if (runtime->observesObjects || program.keepAllocator) return;
   if (!program.module.features.has(Feature::BulkMemory)) return;
+  // Regions leave small holes unused, so a heap that fits its limit under asc might not with them.
+  if (program.module.memories[0].limits.maximum) return;
   if (!allocatesRepeatedly(program, graph)) return;
   RegionAllocator(program, *runtime).install();
   markDepthFirst(program);

@@ -43,7 +43,6 @@ describe("the region allocator", () => {
 
   test.each([
     [[], true],
-    [["--maximumMemory", "1"], false],
     [TUNED, false],
   ])("with %j postpones the collections of a small heap: %s", async (flags, postpones) => {
     const { __new, __collect } = instantiate((await build({ flags })).binary);
@@ -52,12 +51,28 @@ describe("the region allocator", () => {
     expect(addresses.size > 100).toBe(postpones);
   });
 
-  test("gives the region back before memory runs out", async () => {
-    const { original, binary } = await build({ flags: ["--maximumMemory", "1"] });
-    const fits = (bytes, size) => outcomeOf(() => instantiate(bytes).blockAfterObject(size)) === 1;
+  test("gives the region back before memory grows", async () => {
+    const { original, binary } = await build();
+    const fitsOnePage = (bytes, size) => {
+      const exports = instantiate(bytes);
+      exports.blockAfterObject(size);
+      return pagesOf(exports) === 1;
+    };
     let size = 32_000;
-    while (!fits(original, size)) size -= 1000;
-    expect(fits(binary, size - 1000)).toBe(true);
+    while (!fitsOnePage(original, size)) size -= 1000;
+    expect(fitsOnePage(binary, size - 1000)).toBe(true);
+  });
+
+  test.each([
+    ["sprites.as.ts", "--stackSize 2048", 240],
+    ["holes.as.ts", "--initialMemory 1 --stackSize 8192 --memoryBase 20000", 50_000],
+  ])("lets %s run in the one page that it may use", async (name, flags, n) => {
+    const { binary: original } = await compileAssemblyScript({
+      file: path.join(import.meta.dirname, name),
+      flags: ["--maximumMemory", "1", ...flags.split(" ")],
+    });
+    const { binary } = await optimize(original);
+    expect(instantiate(binary).run(n)).toBe(instantiate(original).run(n));
   });
 
   test("serves the host's __new and __pin", async () => {

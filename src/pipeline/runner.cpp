@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "assemblyscript/model/model.h"
 #include "lower/lower.h"
 #include "passes/passes.h"
 #include "pipeline/explainer.h"
@@ -14,16 +15,6 @@
 
 namespace whittle {
 namespace {
-
-// asc names a function after the path of its file, as in `assembly/index/run`. A wrong guess only
-// changes how much is inlined.
-bool isFromAssemblyScript(const Module& module) {
-  const auto paths = std::ranges::count_if(module.functions, [](const Entity& function) {
-    return !function.import && function.name.contains('/');
-  });
-  return 2 * paths >= std::ssize(module.functions) - module.importCountOf(ExternalKind::Function) &&
-         paths > 0;
-}
 
 class Runner {
  public:

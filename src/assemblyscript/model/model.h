@@ -89,6 +89,9 @@ struct RuntimeModel {
   bool hasLowMemoryLimit = false;
 };
 
+// A guess from the names of its functions, for heuristics. It needs no runtime.
+bool isFromAssemblyScript(const Module& module);
+
 // Before any pass that merges or removes functions: keeps the names that the model is read from.
 void pinRuntimeNames(Module& module);
 

@@ -74,6 +74,15 @@ std::optional<u32> initialValue(const Module& module, u32 global) {
   return initializer[0].a;
 }
 
+// asc names a function after the path of its file, as in `assembly/index/run`.
+bool isFromAssemblyScript(const Module& module) {
+  u32 paths = 0, others = 0;
+  for (const FunctionDefinition& function : module.functions) {
+    if (!function.import) ++(function.name.contains('/') ? paths : others);
+  }
+  return paths > 0 && paths >= others;
+}
+
 std::optional<u32> knownAddress(const Function& fn, Value value) {
   const Instr& instr = fn.instr(value);
   if (instr.op == Op::I32Const) return instr.a;

@@ -39,7 +39,7 @@ class PeepholeWriter {
   }
 
  private:
-  Instr& fromEnd(size_t distance) { return instrs_[size_ - 1 - distance]; }
+  [[gnu::always_inline]] Instr& fromEnd(size_t distance) { return instrs_[size_ - 1 - distance]; }
 
   // Replaces the last `count` instructions, and returns true for the caller to return.
   bool replace(size_t count, std::span<const Instr> replacement) {
@@ -62,8 +62,11 @@ class PeepholeWriter {
     if (operation == Operation::None ? last.op != Op::Select : operation == Operation::Load)
       return false;
     const bool isConstant = before.op == Op::I32Const || before.op == Op::I64Const;
-    if (!isConstant || isNotable(before)) return applyRules(true);
-    return size_ >= 3 && infoOf(fromEnd(2).op).operation != Operation::None && applyRules(false);
+    if (!isConstant || infoOf(last.op).paramCount == 1) return applyRules();
+    const Op first = size_ >= 3 ? fromEnd(2).op : Op::Nop;
+    const bool mayStandAlone = isNotable(before);
+    return (mayStandAlone || infoOf(first).operation != Operation::None) &&
+           applyRulesOnConstant(first, mayStandAlone);
   }
 
   bool removeSelfCopy(const Instr& source, const Instr& write) {
@@ -73,13 +76,20 @@ class PeepholeWriter {
     return source.op == Op::LocalTee ? replace(2, write) : replace(2, std::span<const Instr>());
   }
 
-  // After a plain constant, only the rules that join it with an earlier operation can apply.
-  bool applyRules(bool anyRuleMayApply) {
+  bool applyRules() {
     const Op before = fromEnd(1).op;
     for (const Rule& rule : stackRulesFor(fromEnd(0).op)) {
-      if (rule.lastOperand != before && rule.lastOperand != Op::Nop) continue;
-      if (!anyRuleMayApply && rule.firstOperand != fromEnd(2).op) continue;
-      if (tryRule(rule)) return true;
+      if ((rule.lastOperand == before || rule.lastOperand == Op::Nop) && tryRule(rule)) return true;
+    }
+    return false;
+  }
+
+  // The most common case, in which the instruction that makes the first operand is known too.
+  bool applyRulesOnConstant(Op first, bool mayStandAlone) {
+    const Op constant = fromEnd(1).op;
+    for (const Rule& rule : stackRulesFor(fromEnd(0).op)) {
+      const bool fits = rule.firstOperand == Op::Nop ? mayStandAlone : rule.firstOperand == first;
+      if (fits && rule.lastOperand == constant && tryRule(rule)) return true;
     }
     return false;
   }

@@ -18,6 +18,7 @@
 #include "stack/segments.h"
 #include "wasm/binary.h"
 #include "wasm/limits.h"
+#include "wasm/memory_image.h"
 
 namespace whittle {
 namespace {
@@ -37,10 +38,8 @@ struct DataRun {
 
 class DataPacker {
  public:
-  DataPacker(const Module& module, u32 memory, std::span<const u32> segments, bool startsAsZeros)
-      : module_(module), memory_(memory), startsAsZeros_(startsAsZeros) {
-    paint(segments);
-  }
+  DataPacker(const Module& module, u32 memory, bool startsAsZeros)
+      : module_(module), memory_(memory), startsAsZeros_(startsAsZeros), image_(module, memory) {}
 
   std::vector<DataSegment> pack(size_t maxSegments) const {
     const std::vector<DataRun> runs = findRuns();
@@ -57,42 +56,16 @@ class DataPacker {
   }
 
  private:
-  // A stretch of memory that segments cover without a gap.
-  struct Region {
-    u64 start;
-    std::vector<u8> bytes;
-  };
-
-  u64 startOf(u32 segment) const { return module_.data[segment].offset.front().wide(); }
   Instr offsetOf(u64 address) const {
     return Instr::ofWide(module_.memories[memory_].limits.is64 ? Op::I64Const : Op::I32Const,
                          address);
-  }
-
-  void paint(std::span<const u32> segments) {
-    std::vector<KeyedIndex> byStart;
-    for (const u32 segment : segments) byStart.push_back({startOf(segment), segment});
-    sortByKey(byStart);
-    for (const auto [start, segment] : byStart) {
-      if (regions_.empty() || start > regions_.back().start + regions_.back().bytes.size()) {
-        regions_.push_back({start});
-      }
-      Region& region = regions_.back();
-      const size_t size = start - region.start + module_.data[segment].bytes.size();
-      region.bytes.resize(std::max(size, region.bytes.size()));
-    }
-    for (const u32 segment : segments) {
-      Region& region = *--std::ranges::upper_bound(regions_, startOf(segment), {}, &Region::start);
-      std::ranges::copy(module_.data[segment].bytes,
-                        region.bytes.data() + (startOf(segment) - region.start));
-    }
   }
 
   // The bytes that must be written. Runs of zeros too short to split at are not looked into
   // further.
   std::vector<DataRun> findRuns() const {
     std::vector<DataRun> runs;
-    for (const Region& region : regions_) {
+    for (const MemoryImage::Region& region : image_.regions()) {
       const std::span<const u8> bytes = region.bytes;
       if (!startsAsZeros_) {
         if (!bytes.empty()) runs.push_back({region.start, bytes, true});
@@ -135,7 +108,7 @@ class DataPacker {
   const Module& module_;
   u32 memory_;
   bool startsAsZeros_;
-  std::vector<Region> regions_;
+  MemoryImage image_;
 };
 
 bool startsAsZeros(const Memory& memory, const ModuleContext& context) {
@@ -177,8 +150,7 @@ void packData(Module& module, const ModuleContext& context) {
     count -= segments.size();
     const size_t room = std::max(
         segments.size(), size_t{kMaxDataSegments} - std::min(count, size_t{kMaxDataSegments}));
-    const DataPacker packer(module, memory, segments,
-                            startsAsZeros(module.memories[memory], context));
+    const DataPacker packer(module, memory, startsAsZeros(module.memories[memory], context));
     for (DataSegment& segment : packer.pack(room)) {
       module.data.push_back(std::move(segment));
       ++count;

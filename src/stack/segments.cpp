@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "wasm/memory_image.h"
+
 namespace whittle {
 namespace {
 
@@ -10,11 +12,9 @@ constexpr u32 kPageSizeBits = 16;
 constexpr u64 kMostCountedPages = (u64{1} << (64 - kPageSizeBits)) - 1;
 
 std::optional<u64> offsetWithin(const ConstantExpression& offset, u64 length, u64 capacity) {
-  if (offset.size() != 1) return std::nullopt;
-  const Instr& start = offset.front();
-  if (start.op != Op::I32Const && start.op != Op::I64Const) return std::nullopt;
-  if (length > capacity || start.wide() > capacity - length) return std::nullopt;
-  return start.wide();
+  const std::optional<u64> start = constantOffset(offset);
+  if (!start || length > capacity || *start > capacity - length) return std::nullopt;
+  return start;
 }
 
 template <typename Segment>

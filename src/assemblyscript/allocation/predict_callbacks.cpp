@@ -7,50 +7,20 @@
 // prediction and the original call stays, in a cold block. resolveCalls finishes the other. Linear,
 // after sorting the data segments.
 
-#include <algorithm>
-#include <cstring>
-
 #include "assemblyscript/allocation/allocation.h"
 #include "ssa/emitter.h"
+#include "wasm/memory_image.h"
 
 namespace whittle {
 namespace {
 
-class StaticWords {
- public:
-  explicit StaticWords(const Module& module) {
-    for (const DataSegment& segment : module.data) {
-      const bool isPlaced = segment.offset.size() == 1 && segment.offset[0].op == Op::I32Const;
-      if (isPlaced) segments_.emplace_back(segment.offset[0].a, &segment - module.data.data());
-    }
-    std::sort(segments_.begin(), segments_.end());
-    data_ = module.data;
-  }
-
-  std::optional<u32> at(u64 address) const {
-    const auto after = std::upper_bound(segments_.begin(), segments_.end(), Placed(address, kNone));
-    if (after == segments_.begin()) return std::nullopt;
-    const auto [start, index] = *std::prev(after);
-    u32 word = 0;
-    if (address - start + sizeof word > data_[index].bytes.size()) return std::nullopt;
-    std::memcpy(&word, &data_[index].bytes[address - start], sizeof word);
-    return word;
-  }
-
- private:
-  using Placed = std::pair<u64, u32>;  // A segment's address and index.
-
-  std::span<const DataSegment> data_;
-  std::vector<Placed> segments_;
-};
-
-std::optional<u32> predictTableIndex(const Function& fn, Value call, const StaticWords& words) {
+std::optional<u32> predictTableIndex(const Function& fn, Value call, const MemoryImage& image) {
   if (fn.op(call) != Op::CallIndirect || fn.isCold(fn.blockOf(call))) return std::nullopt;
   if (calleeSignature(fn.module(), fn.instr(call)).results.size() > 1) return std::nullopt;
   const Value index = fn.operands(call).back();
   if (fn.op(index) != Op::I32Load) return std::nullopt;
   const auto object = fn.asInteger(fn.operand(index, 0));
-  return object ? words.at(*object + fn.instr(index).wide()) : std::nullopt;
+  return object ? image.wordAt(*object + fn.instr(index).wide()) : std::nullopt;
 }
 
 void guardIndirectCall(Function& fn, Value call, u32 predicted) {
@@ -87,12 +57,12 @@ void guardIndirectCall(Function& fn, Value call, u32 predicted) {
 
 void predictCallbacks(Program& program, const CallGraph& /*graph*/) {
   if (!program.runtime || program.module.elements.empty()) return;
-  const StaticWords words(program.module);
+  const MemoryImage image(program.module, 0);
   forEachLiveBody(program, [&](Function& fn) {
     if (fn.hasHandlers()) return;
     std::vector<std::pair<Value, u32>> calls;
     for (const Value value : fn.calls()) {
-      if (const auto index = predictTableIndex(fn, value, words)) calls.emplace_back(value, *index);
+      if (const auto index = predictTableIndex(fn, value, image)) calls.emplace_back(value, *index);
     }
     // Backwards, so that splitting a block moves each instruction once.
     for (; !calls.empty(); calls.pop_back()) {

@@ -6,10 +6,10 @@
 // it.
 
 #include <algorithm>
-#include <cstring>
 
 #include "assemblyscript/model/steps.h"
 #include "ssa/users.h"
+#include "wasm/memory_image.h"
 
 namespace whittle {
 namespace {
@@ -18,13 +18,6 @@ namespace {
 // environment, which asc leaves null.
 enum class Contents : u8 { Pointers, Environment, Nothing };
 constexpr u32 kEnvironmentAt = kBlockInfoBefore + 4;
-
-std::optional<u32> wordAt(const DataSegment& segment, u32 offset) {
-  u32 word = 0;
-  if (segment.bytes.size() < offset + sizeof word) return std::nullopt;
-  std::memcpy(&word, &segment.bytes[offset], sizeof word);
-  return word;
-}
 
 // By class id.
 std::vector<Contents> findClassContents(const Program& program, u32 visitMembers) {
@@ -48,16 +41,15 @@ std::vector<Contents> findClassContents(const Program& program, u32 visitMembers
 // asc gives each static object a segment of its own, which starts with the header.
 void addLeafObjects(const Program& program, u32 visitMembers, std::vector<u32>& objects) {
   const std::vector<Contents> classes = findClassContents(program, visitMembers);
-  for (const DataSegment& segment : program.module.data) {
-    if (segment.mode != SegmentMode::Active || segment.offset.size() != 1 ||
-        segment.offset[0].op != Op::I32Const || segment.bytes.size() < kBlockInfoBefore) {
-      continue;
-    }
-    const u32 address = segment.offset[0].a + kBlockInfoBefore;
-    const u32 classId = wordAt(segment, kClassIdAt).value_or(kNone);
+  if (classes.empty()) return;
+  const MemoryImage image(program.module, 0);
+  for (const auto& [start, bytes] : image.placements()) {
+    if (bytes.size() < kBlockInfoBefore) continue;
+    const auto address = static_cast<u32>(start + kBlockInfoBefore);
+    const u32 classId = image.wordAt(start + kClassIdAt).value_or(kNone);
     if (address % kBlockAlignment != 0 || classId >= classes.size()) continue;
     if (classes[classId] == Contents::Nothing ||
-        (classes[classId] == Contents::Environment && wordAt(segment, kEnvironmentAt) == 0U)) {
+        (classes[classId] == Contents::Environment && image.wordAt(start + kEnvironmentAt) == 0U)) {
       objects.push_back(address);
     }
   }

@@ -19,6 +19,15 @@ void numberValues(Function& fn, Context& context);
 void reassociate(Function& fn, Context& context);
 void convertBranches(Function& fn, Context& context);
 
+// For a pass that cleans up after itself.
+inline void runInOrder(std::initializer_list<void (*)(Function&, Context&)> passes, Function& fn,
+                       Context& context) {
+  for (const auto pass : passes) {
+    fn.orderBlocks();
+    pass(fn, context);
+  }
+}
+
 // A whole-module pass finds fresh summaries.
 
 void foldStart(Program& program, const CallGraph& graph);

@@ -10,6 +10,9 @@
 #include "analysis/frequencies.h"
 #include "passes/inlining/costs.h"
 #include "passes/inlining/passes.h"
+#include "passes/memory/passes.h"
+#include "passes/passes.h"
+#include "passes/ranges/passes.h"
 #include "ssa/ssa.h"
 
 namespace whittle {
@@ -202,7 +205,14 @@ void inlineCalls(Function& fn, Context& context) {
 
 // For the functions of the runtime, once they are no longer pinned.
 void inlineShrinkingCalls(Function& fn, Context& context) {
-  if (!context.program.runtimeName.empty()) inlineWithin({}, fn, context);
+  if (context.program.runtimeName.empty()) return;
+  const u32 version = fn.version();
+  inlineWithin({}, fn, context);
+  if (fn.version() == version) return;
+  // The sweeps are over, and few functions need these again.
+  runInOrder(
+      {simplifyArithmetic, mergeBlocks, forwardLoads, reassociate, numberValues, propagateRanges},
+      fn, context);
 }
 
 }  // namespace whittle

@@ -89,10 +89,7 @@ void unrollLoops(Function& fn, Context& context) {
     if (plans.empty()) return;
     unrollAll(fn, context, plans);
     // The next level is judged by what is left of the copies.
-    for (const auto cleanUp : {simplifyArithmetic, removeDeadCode, mergeBlocks}) {
-      cleanUp(fn, context);
-      fn.orderBlocks();
-    }
+    runInOrder({simplifyArithmetic, removeDeadCode, mergeBlocks}, fn, context);
   }
 }
 

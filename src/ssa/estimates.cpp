@@ -86,20 +86,10 @@ Footprint measureFootprint(const Function& fn, std::span<const Block> blocks) {
   return footprint;
 }
 
+// The table lists every division as trapping, which rules out even one by a constant.
 bool isCheapToSpeculate(const Function& fn, Value value) {
-  switch (fn.op(value)) {
-    case Op::I32DivS:
-    case Op::I32DivU:
-    case Op::I32RemS:
-    case Op::I32RemU:
-    case Op::I64DivS:
-    case Op::I64DivU:
-    case Op::I64RemS:
-    case Op::I64RemU: return false;
-    default:
-      return (fn.type(value) == Type::I32 || fn.type(value) == Type::I64) &&
-             !isCall(fn.op(value)) && fn.effects(value).empty();
-  }
+  return (fn.type(value) == Type::I32 || fn.type(value) == Type::I64) &&
+         infoOf(fn.op(value)).effects.empty();
 }
 
 void markColdBlocks(Function& fn, const Program& program) {

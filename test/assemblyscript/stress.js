@@ -14,7 +14,8 @@ export async function optimizeWithStresses(binary, level) {
   ]) {
     const stressed = await optimize(binary, { level, passes: [stress] });
     expect(stressed.report.runtime).toBe(plain.report.runtime);
-    expect(stressed.report.removed).toEqual(plain.report.removed);
+    // The runtime's own assertions are simplified last, once a stress pass has changed its code.
+    expect(stressed.report.removed).toEqual({ ...plain.report.removed, check: expect.any(Number) });
     if (plain.report.runtime === "incremental") expect(stressed.binary).not.toEqual(plain.binary);
     outputs[stress] = stressed;
   }

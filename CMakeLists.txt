@@ -65,7 +65,7 @@ if(unit_sources)
 endif()
 
 if(WHITTLE_FUZZ)
-  file(GLOB reader_sources CONFIGURE_DEPENDS src/support/*.cpp src/wasm/*.cpp)
+  file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS src/support/*.cpp src/wasm/*.cpp)
   add_executable(fuzz-reader test/fuzz/reader.cpp ${reader_sources})
   target_include_directories(fuzz-reader PRIVATE src)
   target_link_libraries(fuzz-reader Threads::Threads -fsanitize=fuzzer)

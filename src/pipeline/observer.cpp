@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "ssa/ssa.h"
-#include "stack/verify.h"
+#include "stack/typing/verify.h"
 #include "wasm/binary.h"
-#include "wasm/printer.h"
+#include "wasm/print/printer.h"
 
 namespace whittle {
 namespace {

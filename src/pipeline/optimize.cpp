@@ -7,7 +7,7 @@
 #include "support/concat.h"
 #include "wasm/binary.h"
 #include "wasm/limits.h"
-#include "wasm/printer.h"
+#include "wasm/print/printer.h"
 
 namespace whittle {
 namespace {

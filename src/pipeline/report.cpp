@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/explainer.h"
-#include "wasm/printer.h"
+#include "wasm/print/printer.h"
 
 namespace whittle {
 namespace {

@@ -5,7 +5,7 @@
 //     br_if v5 -> b1(v5), b2
 
 #include "ssa/ssa.h"
-#include "wasm/printer.h"
+#include "wasm/print/printer.h"
 
 namespace whittle {
 namespace {

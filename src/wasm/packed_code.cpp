@@ -2,8 +2,8 @@
 
 #include "wasm/packed_code.h"
 
-#include "wasm/byte_reader.h"
-#include "wasm/byte_writer.h"
+#include "wasm/read/byte_reader.h"
+#include "wasm/write/byte_writer.h"
 
 namespace whittle {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "support/error.h"
 #include "wasm/binary.h"
-#include "wasm/printer.h"
+#include "wasm/print/printer.h"
 
 namespace whittle {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ssa/function.h"
-#include "wasm/source_map.h"
+#include "wasm/sections/source_map.h"
 
 namespace whittle {
 

@@ -1,10 +1,10 @@
-#include "stack/flow.h"
+#include "stack/typing/flow.h"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "stack/verify.h"
+#include "stack/typing/verify.h"
 #include "support/error.h"
 
 namespace whittle {

@@ -1,4 +1,4 @@
-#include "stack/signature.h"
+#include "stack/typing/signature.h"
 
 #include <gtest/gtest.h>
 

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "wasm/byte_reader.h"
-#include "wasm/byte_writer.h"
-#include "wasm/source_map.h"
+#include "wasm/read/byte_reader.h"
+#include "wasm/sections/source_map.h"
+#include "wasm/write/byte_writer.h"
 
 namespace whittle {
 namespace {

@@ -3,7 +3,7 @@
 #include "support/error.h"
 #include "wasm/binary.h"
 #include "wasm/operands.h"
-#include "wasm/printer.h"
+#include "wasm/print/printer.h"
 
 namespace whittle {
 namespace {

@@ -44,6 +44,11 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(whittle_core STATIC ${core_sources})
 target_include_directories(whittle_core PUBLIC src)
 group_by_folder(whittle_core)
+# Unoptimized, much of the build is parsing the standard library once for each folder.
+if(WHITTLE_SANITIZE)
+  target_precompile_headers(whittle_core PRIVATE <algorithm> <array> <memory> <optional> <span>
+                            <string> <vector>)
+endif()
 
 if(EMSCRIPTEN)
   add_subdirectory(bindings)

@@ -6,28 +6,27 @@ import { buildPreset } from "../../scripts/cmake.js";
 import { main, run } from "../../scripts/process.js";
 import { compileAssemblyScript, hazards, programs, realModules } from "../harness/index.js";
 
+const compiled = async (program) => (await compileAssemblyScript(program)).binary;
+const shipped = (name) => fs.readFileSync(realModules.find((module) => module.name === name).file);
+
 await main(async () => {
   const folder = await buildPreset("thread", ["whittle-native"]);
-  const compiled = async (program) => (await compileAssemblyScript(program)).binary;
-  // One module for each kind of runtime: collected, counted, and none.
-  const inputs = [
-    await compiled(programs.find(({ name }) => name === "template")),
-    await compiled(hazards.find(({ release }) => release === "0.17.14")),
-    fs.readFileSync(realModules.find(({ name }) => name === "source-map").file),
+  const collected = await compiled(programs.find(({ name }) => name === "template"));
+  const counted = await compiled(hazards.find(({ release }) => release === "0.17.14"));
+  const runs = [
+    // To explain, the threads share a table of inlined calls.
+    [collected, "-O3", "--explain"],
+    [collected, "-Oz"],
+    [counted, "-O3"],
+    [shipped("source-map"), "-Oz"],
+    // Only a larger module is read on several threads.
+    [shipped("web-tree-sitter"), "--passes", "remove-unused"],
   ];
-  const [input, output] = ["in.wasm", "out.wasm"].map((name) => path.join(folder, name));
-  for (const binary of inputs) {
+  const [input, report] = ["in.wasm", "report.json"].map((name) => path.join(folder, name));
+  const tool = path.join(folder, "whittle-native");
+  for (const [binary, ...flags] of runs) {
     fs.writeFileSync(input, binary);
-    for (const level of ["-O3", "-Oz"]) {
-      await run(path.join(folder, "whittle-native"), [
-        input,
-        level,
-        "--threads",
-        "4",
-        "-o",
-        output,
-      ]);
-    }
+    await run(tool, [input, ...flags, "--threads", "4", "--json", report]);
   }
   console.log("No data races");
 });

@@ -20,7 +20,7 @@ export function mainFlow(step) {
   step("shows a function before and after", async (tab) => {
     await tab.show("Functions");
     await tab.role("searchbox", "Filter functions").fill("main/run");
-    await tab.page.getByRole("button", { name: "main/run" }).click();
+    await tab.page.getByTitle("main/run", { exact: true }).first().click();
     const code = await tab.drawn("Code");
     expect((await code.locator("del").allTextContents()).join()).toContain("call $main/sum");
     expect(await code.locator("ins").count()).toBeGreaterThan(0);

@@ -13,17 +13,21 @@ Rewriter::Rewriter(Function& fn) : fn_(fn), useCounts_(countUses(fn)) {}
 
 bool Rewriter::rewrite(Value value) {
   const Op op = fn_.op(value);
-  const std::span<const Rule> rules = ssaRulesFor(op == Op::SelectTyped ? Op::Select : op);
-  if (rules.empty()) return false;
-  measured_ = {};
+  const bool isSelect = op == Op::Select || op == Op::SelectTyped;
+  const Operation operation = infoOf(op).operation;
+  if (operation == Operation::None ? !isSelect : operation == Operation::Load) return false;
   Values operands = fn_.operands(value);
   // No rule will move the constant to the right.
   const std::array swapped{operands.back(), operands.front()};
   if (onlyNoOps_ && infoOf(op).isCommutative && fn_.isConstant(operands[0])) operands = swapped;
-  const Op first = fn_.op(operands.front()), last = fn_.op(operands.back());
-  for (const Rule& rule : rules) {
+  const Op first = fn_.op(operands.front());
+  const Instr last = fn_.instr(operands.back());
+  measured_ = {};
+  for (const Rule& rule : ssaRulesFor(isSelect ? Op::Select : op, isConstant(last.op))) {
     if (rule.firstOperand != first && rule.firstOperand != Op::Nop) continue;
-    if (rule.lastOperand != last && rule.lastOperand != Op::Nop) continue;
+    if (rule.lastOperand != last.op && rule.lastOperand != Op::Nop) continue;
+    if (rule.endsInLiteral && rule.literalByte != static_cast<i8>(last.a)) continue;
+    if (rule.repeatsOperand && operands[0] != operands[1]) continue;
     if (tryRule(rule, value, operands)) return true;
   }
   return false;

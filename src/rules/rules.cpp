@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "rules/notation.h"
+#include "wasm/operands.h"
 
 namespace whittle {
 namespace rule_notation {
@@ -25,7 +26,7 @@ constexpr Op kAllOps[] = {
 #include "wasm/opcodes.def"
 #undef OP
 };
-constexpr size_t kOpCount = std::size(kAllOps);
+constexpr size_t kKeyCount = 2 * std::size(kAllOps);
 constexpr size_t kMaxRules = 2 * std::size(kLines);
 constexpr u8 kNotOnStack = 0xff;
 
@@ -79,7 +80,10 @@ struct Compiled {
                     static_cast<u8>(instance.patternSize),
                     static_cast<u8>(instance.nodes.size),
                     countStackVariables(instance),
-                    resultOf(instance)};
+                    resultOf(instance),
+                    root == 2 && own[0].kind == RuleNode::Variable && own[0] == own[1],
+                    own[root - 1].kind == RuleNode::Literal,
+                    static_cast<i8>(instance.bits[root - 1])};
     for (size_t i = 0; i < instance.nodes.size; ++i) {
       RuleNode node = own[i];
       if (node.kind == RuleNode::Literal) node.index = intern(instance.bits[i]);
@@ -116,19 +120,23 @@ template <size_t kCount>
 struct RulesByOp {
   constexpr explicit RulesByOp(std::span<const Rule> all) {
     for (const Rule& rule : all) ++starts[keyOf(rule)];
-    for (size_t op = 1; op <= kOpCount; ++op) starts[op] += starts[op - 1];
+    for (size_t key = 1; key <= kKeyCount; ++key) starts[key] += starts[key - 1];
     for (size_t i = kCount; i-- > 0;) rules[--starts[keyOf(all[i])]] = all[i];
   }
 
-  static constexpr size_t keyOf(const Rule& rule) {
-    return static_cast<size_t>(kCompiled.nodes.items[rule.start + rule.patternSize - 1].op);
+  static constexpr size_t keyOf(Op op, bool endsInConstant) {
+    return 2 * static_cast<size_t>(op) + endsInConstant;
   }
-  std::span<const Rule> operator[](Op op) const {
-    const auto key = static_cast<size_t>(op);
+  static constexpr size_t keyOf(const Rule& rule) {
+    const Op root = kCompiled.nodes.items[rule.start + rule.patternSize - 1].op;
+    return keyOf(root, isConstant(rule.lastOperand));
+  }
+  std::span<const Rule> find(Op op, bool endsInConstant) const {
+    const size_t key = keyOf(op, endsInConstant);
     return {rules.data() + starts[key], rules.data() + starts[key + 1]};
   }
 
-  std::array<u16, kOpCount + 1> starts{};
+  std::array<u16, kKeyCount + 1> starts{};
   std::array<Rule, kCount> rules{};
 };
 
@@ -148,8 +156,12 @@ std::span<const RuleNode> Rule::pattern() const {
   return {&rule_notation::kNodes[start], patternSize};
 }
 
-std::span<const Rule> ssaRulesFor(Op op) { return rule_notation::kSsaRules[op]; }
-std::span<const Rule> stackRulesFor(Op op) { return rule_notation::kStackRules[op]; }
+std::span<const Rule> ssaRulesFor(Op op, bool endsInConstant) {
+  return rule_notation::kSsaRules.find(op, endsInConstant);
+}
+std::span<const Rule> stackRulesFor(Op op, bool endsInConstant) {
+  return rule_notation::kStackRules.find(op, endsInConstant);
+}
 
 u64 literalOf(RuleNode node) { return rule_notation::kLiterals[node.index]; }
 

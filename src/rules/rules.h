@@ -49,18 +49,23 @@ struct Rule {
   // there.
   u8 stackVariables;
   Result result;
+  // These two reject most candidates before a match starts.
+  bool repeatsOperand;
+  bool endsInLiteral;
+  i8 literalByte;  // Its lowest.
 };
 
-// The rules whose pattern ends in an opcode, in the order of the table.
-std::span<const Rule> ssaRulesFor(Op op);
-std::span<const Rule> stackRulesFor(Op op);
+// The rules whose pattern ends in an opcode, in the order of the table. A constant as the last
+// operand has rules of its own, and so meets none that has a variable there.
+std::span<const Rule> ssaRulesFor(Op op, bool endsInConstant);
+std::span<const Rule> stackRulesFor(Op op, bool endsInConstant);
 
 u64 literalOf(RuleNode node);
 
 // What a match has found.
 struct RuleBindings {
   // Binds a Constant or tests a Literal.
-  bool matchConstant(RuleNode node, const Instr& instr) {
+  [[gnu::always_inline]] bool matchConstant(RuleNode node, const Instr& instr) {
     if (instr.op != node.op) return false;
     if (node.kind == RuleNode::Literal) return instr.wide() == literalOf(node);
     if (isBound(node)) return constants[node.index] == instr.wide();

@@ -10,6 +10,7 @@
 #include "stack/code_edits.h"
 #include "stack/passes.h"
 #include "wasm/binary.h"
+#include "wasm/operands.h"
 
 namespace whittle {
 namespace {
@@ -61,8 +62,8 @@ class PeepholeWriter {
     const Operation operation = infoOf(last.op).operation;
     if (operation == Operation::None ? last.op != Op::Select : operation == Operation::Load)
       return false;
-    const bool isConstant = before.op == Op::I32Const || before.op == Op::I64Const;
-    if (!isConstant || infoOf(last.op).paramCount == 1) return applyRules();
+    const bool isInteger = before.op == Op::I32Const || before.op == Op::I64Const;
+    if (!isInteger || infoOf(last.op).paramCount == 1) return applyRules();
     const Op first = size_ >= 3 ? fromEnd(2).op : Op::Nop;
     const bool mayStandAlone = isNotable(before);
     return (mayStandAlone || infoOf(first).operation != Operation::None) &&
@@ -78,7 +79,7 @@ class PeepholeWriter {
 
   bool applyRules() {
     const Op before = fromEnd(1).op;
-    for (const Rule& rule : stackRulesFor(fromEnd(0).op)) {
+    for (const Rule& rule : stackRulesFor(fromEnd(0).op, isConstant(before))) {
       if ((rule.lastOperand == before || rule.lastOperand == Op::Nop) && tryRule(rule)) return true;
     }
     return false;
@@ -87,7 +88,7 @@ class PeepholeWriter {
   // The most common case, in which the instruction that makes the first operand is known too.
   bool applyRulesOnConstant(Op first, bool mayStandAlone) {
     const Op constant = fromEnd(1).op;
-    for (const Rule& rule : stackRulesFor(fromEnd(0).op)) {
+    for (const Rule& rule : stackRulesFor(fromEnd(0).op, true)) {
       const bool fits = rule.firstOperand == Op::Nop ? mayStandAlone : rule.firstOperand == first;
       if (fits && rule.lastOperand == constant && tryRule(rule)) return true;
     }

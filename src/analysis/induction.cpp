@@ -47,16 +47,6 @@ std::optional<u32> firstIterationWith(const Function& fn, Block header, Value co
 
 }  // namespace
 
-Sum sumOf(const Function& fn, Value value) {
-  const Op op = fn.op(value);
-  const bool adds = op == Op::I32Add || op == Op::I64Add;
-  if (!adds && op != Op::I32Sub && op != Op::I64Sub) return {value, 0};
-  const auto constant = fn.asInteger(fn.operand(value, 1));
-  if (!constant) return {value, 0};
-  const u64 addend = fn.type(value) == Type::I32 ? i64{static_cast<i32>(*constant)} : *constant;
-  return {fn.operand(value, 0), static_cast<i64>(adds ? addend : -addend)};
-}
-
 std::optional<InductionVariable> inductionVariableOf(const Function& fn, Value param) {
   const Block header = fn.blockOf(param);
   InductionVariable variable{.param = param, .step = 0, .isAffine = true};

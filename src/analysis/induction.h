@@ -12,7 +12,15 @@ struct Sum {
   Value base;
   i64 addend;
 };
-Sum sumOf(const Function& fn, Value value);
+inline Sum sumOf(const Function& fn, Value value) {
+  const Op op = fn.op(value);
+  const bool adds = op == Op::I32Add || op == Op::I64Add;
+  if (!adds && op != Op::I32Sub && op != Op::I64Sub) return {value, 0};
+  const auto constant = fn.asInteger(fn.operand(value, 1));
+  if (!constant) return {value, 0};
+  const u64 addend = fn.type(value) == Type::I32 ? i64{static_cast<i32>(*constant)} : *constant;
+  return {fn.operand(value, 0), static_cast<i64>(adds ? addend : -addend)};
+}
 
 // An integer parameter of a loop's header to which a back edge adds a constant other than 0.
 struct InductionVariable {

@@ -193,6 +193,7 @@ class Runner {
     enterSsa();
     Sweep sweep(*program_, renewSummaries());
     startPart(*steps[0].pass, steps.size());
+    footprints_.resize(functionCount());
     seenVersions_.resize(functionCount() * passTable().size());
     const bool readsCallees = std::any_of(
         steps.begin(), steps.end(), [](PassStep step) { return step.pass->contract.readsCallees; });
@@ -230,7 +231,15 @@ class Runner {
     renumber(fn);
     fn.propagateCopies();
     summarizer_->rescan(fn);
-    if (sweep != nullptr) program_->summaries[function].footprint = measureFootprint(fn);
+    if (sweep != nullptr) publishFootprint(fn);
+  }
+
+  void publishFootprint(const Function& fn) {
+    Summary& summary = program_->summaries[fn.index()];
+    if (summary.callCount == 0) return;
+    auto& [version, footprint] = footprints_[fn.index()];
+    if (std::exchange(version, fn.version()) != fn.version()) footprint = measureFootprint(fn);
+    summary.footprint = footprint;
   }
 
   void leaveSsa() {
@@ -252,6 +261,7 @@ class Runner {
     summarizer_.reset();
     program_.reset();
     seenVersions_.clear();
+    footprints_.clear();
     collectNotes();
   }
 
@@ -313,6 +323,8 @@ class Runner {
   std::optional<Explainer> explainer_;
   // By function and pass: the function's version when that pass last left it.
   std::vector<u32> seenVersions_;
+  // By function, with the version that was measured.
+  std::vector<std::pair<u32, Footprint>> footprints_;
   double progress_ = kCodingShare, stepShare_ = 0;
 };
 

@@ -44,7 +44,8 @@ struct Summary {
   // Reached from what the host can call, or pinned. Function passes skip the others.
   bool isLive = true;
   u32 callCount = 0;  // Direct calls from live functions.
-  // Set when a sweep that inlines has finished the function; see Context::finishedBody.
+  // Set when a sweep that inlines has finished a function that has callers; see
+  // Context::finishedBody.
   Footprint footprint;
 };
 

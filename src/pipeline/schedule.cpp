@@ -144,6 +144,7 @@ constexpr Row kSchedule[] = {
     {"inline-shrinking"},
     {"rotate-loops"},
     ifChanged("simplify-arithmetic"),
+    ifChanged("merge-blocks", kSpeed),
     ifChanged("hoist-invariants", kSpeed),
     {"keep-in-locals", kSpeed},
     ifChanged("remove-redundant-params"),

@@ -29,7 +29,7 @@ constexpr u32 kMaxFreeCalleeBytes = 12;
 // At -O3s, a little less than Whittle saves over asc: on shadow-stack frames or reference counts,
 // and in each constructor. The smaller levels keep more of that.
 u64 bytesToSpend(const Program& program, u64 codeBytes) {
-  constexpr u64 kBaseBytes = 16, kBytesPerAllocation = 12;
+  constexpr u64 kBaseBytes = 24, kBytesPerAllocation = 12;
   constexpr u64 kPercentOfManagedCode = 10, kPercentAtSmallerLevels = 2;
   u64 bytes = kBaseBytes;
   for (u32 function = 0; function < program.functionCount(); ++function) {

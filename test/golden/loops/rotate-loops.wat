@@ -1,3 +1,40 @@
+;; At a level, a rotated loop starts with its field, which can then stay in a local.
+;; level: O3
+;; run: f(5, 8), f(0, 65536)
+(memory (export "memory") 1)
+(func $f (export "f") (param $n i32) (param $p i32) (local $i i32)
+  (loop $next
+    (if (i32.lt_s (local.get $i) (local.get $n)) (then
+      (i32.store (local.get $p) (i32.add (i32.load (local.get $p)) (local.get $i)))
+      (local.set $i (i32.add (local.get $i) (i32.const 1)))
+      (br $next)))))
+;; expect: code 39 -> 49 bytes
+;;   (func $f (param i32 i32)
+;;     (local i32 i32)
+;;     local.get 0
+;;     i32.const 0
+;;     i32.le_s
+;;     br_if 0
+;;     local.get 1
+;;     i32.load
+;;     local.set 2
+;;     loop
+;;       local.get 2
+;;       local.get 3
+;;       i32.add
+;;       local.set 2
+;;       local.get 3
+;;       i32.const 1
+;;       i32.add
+;;       local.tee 3
+;;       local.get 0
+;;       i32.lt_s
+;;       br_if 0
+;;     end
+;;     local.get 1
+;;     local.get 2
+;;     i32.store)
+
 ;; shared
 ;; passes: merge-blocks rotate-loops simplify-arithmetic merge-blocks
 

@@ -2,9 +2,14 @@
 // Times one build. The step is asc's optimizing and emitting, plus all that Whittle's transform
 // does: being loaded, its hooks, and waiting for the core.
 
+import { createRequire } from "node:module";
 import asc from "assemblyscript/asc";
 
 const [optimizer, ...args] = process.argv.slice(2);
+// This stands in for asc's command line, which the transform recognises by its script.
+process.argv[1] = createRequire(import.meta.url)
+  .resolve("assemblyscript/package.json")
+  .replace("package.json", "bin/asc.js");
 let transformMs = 0;
 
 async function timed(action) {

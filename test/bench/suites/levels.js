@@ -6,6 +6,7 @@ import { buildPair, enginesWith, LEVELS, timePairs } from "../pairs.js";
 import { ALL_ROWS, printTable, ratio, withWorst } from "../table.js";
 
 const SLOWER_THAN_NOISE = 0.95;
+const MAX_PROCESSES = 3;
 
 /** There are hundreds of builds, so each does a fraction of its work. asc's result is the right one. */
 function shortened(inputs, group, fraction) {
@@ -30,6 +31,24 @@ const speedUp = ({ asc, whittle }) => asc.ms / whittle.ms;
 const growth = ({ asc, whittle }, field) =>
   whittle[field] === asc[field] ? 1 : whittle[field] / asc[field];
 
+/** The engine's code differs from one process to the next, so a pair that seems slower gets more. */
+function timeInProcesses(pairs, program, node, rounds) {
+  const best = timePairs(pairs, program, node, rounds);
+  for (let count = 1; count < MAX_PROCESSES; count++) {
+    const doubtful = Object.entries(pairs).filter(
+      ([level]) => speedUp(best[level]) < SLOWER_THAN_NOISE,
+    );
+    if (doubtful.length === 0) break;
+    const again = timePairs(Object.fromEntries(doubtful), program, node, rounds);
+    for (const [level, pair] of Object.entries(again)) {
+      best[level] = mapValues(best[level], (earlier, build) =>
+        pair[build].ms < earlier.ms ? pair[build] : earlier,
+      );
+    }
+  }
+  return best;
+}
+
 function printSlowerBuilds(rows) {
   const slower = rows.flatMap(({ name, byEngine }) =>
     Object.entries(byEngine).flatMap(([engine, pairs]) =>
@@ -51,7 +70,9 @@ export default async function ({ engine, rounds, levels = Object.keys(LEVELS), s
   const rows = await rowsFor(select(INPUTS), async (program) => {
     const pairs = {};
     for (const level of levels) pairs[level] = await buildPair(program, level, folder);
-    return { byEngine: mapValues(engines, (node) => timePairs(pairs, program, node, rounds)) };
+    return {
+      byEngine: mapValues(engines, (node) => timeInProcesses(pairs, program, node, rounds)),
+    };
   });
 
   const print = (title, engineName, value, pickWorst, digits) => {

@@ -24,6 +24,8 @@ function runAsc(args, io) {
 const stockLibrary = { ...asc.libraryFiles };
 
 async function build({ baseDir, args, sources = {}, libraryFiles }) {
+  // asc adds the files of each --lib to this object for good.
+  for (const name of Object.keys(asc.libraryFiles)) delete asc.libraryFiles[name];
   Object.assign(asc.libraryFiles, stockLibrary, libraryFiles);
   const files = {};
   const [stdout, stderr] = [asc.createMemoryStream(), asc.createMemoryStream()];

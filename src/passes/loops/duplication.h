@@ -2,7 +2,9 @@
 
 #pragma once
 
+#include "ssa/context.h"
 #include "ssa/loops.h"
+#include "ssa/ssa.h"
 
 namespace whittle {
 
@@ -21,5 +23,22 @@ void routeLoopsThroughVariables(Function& fn, const Loops& loops, std::span<cons
 
 // Whether the blocks may form a region.
 bool canDuplicate(const Function& fn, std::span<const Block> blocks);
+
+// Copies disjoint loops, each named by the `header` of a plan. Every loop is prepared, which may
+// add blocks to it, before any is copied.
+void duplicateLoops(Function& fn, Context& context, auto& plans, auto prepare, auto copy) {
+  const Loops& loopsBefore = context.loops();
+  std::vector<Block> headers;
+  for (auto& plan : plans) {
+    prepare(fn, loopsBefore, plan);
+    headers.push_back(plan.header);
+  }
+  const Loops& loops = context.loops();
+  routeLoopsThroughVariables(fn, loops, headers);
+  Cloner cloner(fn, fn);
+  for (const auto& plan : plans) copy(fn, loops, cloner, plan);
+  fn.orderBlocks();
+  promoteVariables(fn, context);
+}
 
 }  // namespace whittle

@@ -137,20 +137,7 @@ void peelLoops(Function& fn, Context& context) {
   if (context.loops().count() == 0 || fn.hasHandlers()) return;
   addPreheaders(fn, context);
   std::vector<PeelPlan> plans = planPeeling(fn, context);
-  if (plans.empty()) return;
-  const Loops& loopsBefore = context.loops();
-  std::vector<Block> headers;
-  for (PeelPlan& plan : plans) {
-    addSteadyTest(fn, loopsBefore, plan);
-    headers.push_back(plan.header);
-  }
-
-  const Loops& loops = context.loops();
-  routeLoopsThroughVariables(fn, loops, headers);
-  Cloner cloner(fn, fn);
-  for (const PeelPlan& plan : plans) peel(fn, loops, cloner, plan);
-  fn.orderBlocks();
-  promoteVariables(fn, context);
+  if (!plans.empty()) duplicateLoops(fn, context, plans, addSteadyTest, peel);
 }
 
 }  // namespace whittle

@@ -63,19 +63,8 @@ void unroll(Function& fn, const Loops& loops, Cloner& copyOf, const UnrollPlan& 
   fn.keepOnlyEdge(exit.block, exit.index);
 }
 
-void unrollAll(Function& fn, Context& context, std::span<UnrollPlan> plans) {
-  const Loops& loopsBefore = context.loops();
-  std::vector<Block> headers;
-  for (UnrollPlan& plan : plans) {
-    plan.latch = addLatch(fn, loopsBefore, loopsBefore.loopOf(plan.header));
-    headers.push_back(plan.header);
-  }
-  const Loops& loops = context.loops();
-  routeLoopsThroughVariables(fn, loops, headers);
-  Cloner cloner(fn, fn);
-  for (const UnrollPlan& plan : plans) unroll(fn, loops, cloner, plan);
-  fn.orderBlocks();
-  promoteVariables(fn, context);
+void addLatchTo(Function& fn, const Loops& loops, UnrollPlan& plan) {
+  plan.latch = addLatch(fn, loops, loops.loopOf(plan.header));
 }
 
 }  // namespace
@@ -87,7 +76,7 @@ void unrollLoops(Function& fn, Context& context) {
     addPreheaders(fn, context);
     std::vector<UnrollPlan> plans = planUnrolling(fn, context, bytesLeft);
     if (plans.empty()) return;
-    unrollAll(fn, context, plans);
+    duplicateLoops(fn, context, plans, addLatchTo, unroll);
     // The next level is judged by what is left of the copies.
     runInOrder({simplifyArithmetic, removeDeadCode, mergeBlocks}, fn, context);
   }

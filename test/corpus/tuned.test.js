@@ -3,11 +3,10 @@ import {
   compileAssemblyScript,
   heldOutTunedPrograms,
   patternPrograms,
-  runAsc,
   runWorkload,
   tunedPrograms,
 } from "../harness/index.js";
-import { TRANSFORM } from "../harness/processes.js";
+import { buildVerified } from "./verified-build.js";
 
 const PROGRAMS = [...tunedPrograms, ...heldOutTunedPrograms, ...patternPrograms];
 // -O1 selects the same level of Whittle as -O3s.
@@ -17,15 +16,12 @@ describe.each(PROGRAMS)("$name, built through the transform,", ({ file, flags, q
   test.each(LEVELS)(
     "returns its checksum at %s, and at -O3s is no larger than asc's",
     async (level) => {
-      const whittle = ["--transform", TRANSFORM, "--use", "WHITTLE=--verify"];
-      const { files, error, stderr } = await runAsc({ args: [file, ...flags, level, ...whittle] });
-      expect(error).toBeUndefined();
-      expect(stderr).not.toContain("whittle:");
-      const module = new WebAssembly.Module(files["main.wasm"]);
+      const binary = await buildVerified(file, [...flags, level]);
+      const module = new WebAssembly.Module(binary);
       expect(runWorkload(module, quick.n).checksum).toBe(quick.checksum);
       if (level !== "-O3s") return;
       const ascs = await compileAssemblyScript({ file, flags: [...flags, level], stock: true });
-      expect(files["main.wasm"].length).toBeLessThanOrEqual(ascs.binary.length);
+      expect(binary.length).toBeLessThanOrEqual(ascs.binary.length);
     },
   );
 });
